@@ -1,0 +1,43 @@
+# Every target sets up what it needs in .venv, with the versions in constraints.txt.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+
+.PHONY: demo test test-slow lint bench pins clean
+
+demo: .venv/.core
+	$(BIN)/bestplay solve examples/night-patrol.csv --output .venv/demo.json
+	$(BIN)/bestplay check .venv/demo.json examples/night-patrol.csv
+
+test: .venv/.dev
+	$(BIN)/pytest -q $(ARGS)
+
+test-slow: .venv/.dev
+	$(BIN)/pytest -q -m slow $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.bench
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# Pin the newest versions that pyproject.toml allows.
+pins:
+	$(PYTHON) -m venv --clear build/pins
+	build/pins/bin/python -m pip install --quiet '.[dev,bench]'
+	build/pins/bin/python -m pip list --format=freeze --exclude bestplay --exclude pip --exclude setuptools > constraints.txt
+
+clean:
+	rm -rf .venv build dist
+
+.venv/.core: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(INSTALL) .
+	touch $@
+
+.venv/.dev .venv/.bench: .venv/.%: .venv/.core
+	$(INSTALL) '.[$*]'
+	touch $@

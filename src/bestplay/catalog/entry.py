@@ -1,0 +1,59 @@
+"""How a named game declares itself, once, for Python, the command line and the docs."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from bestplay.core import validate
+from bestplay.core.errors import InputError, unknown
+
+#: Takes a parameter's name and a value, from Python or as typed on the command line, and validates it.
+Reader = Callable[[str, Any], Any]
+
+REQUIRED: Any = object()
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A parameter of a named game. A default of None means that its description says what happens."""
+
+    name: str
+    description: str
+    _read: Reader
+    default: Any = REQUIRED
+
+    @property
+    def required(self) -> bool:
+        return self.default is REQUIRED
+
+
+@dataclass(frozen=True)
+class CatalogEntry:
+    """A named game: its rules, its parameters, and example values for them."""
+
+    name: str
+    kind: str
+    summary: str
+    rules: str
+    parameters: tuple[Parameter, ...]
+    example: str
+    _build: Callable[..., Any]
+
+    def _game(self, given: Mapping[str, object]) -> Any:
+        declared = {parameter.name: parameter for parameter in self.parameters}
+        for name in given:
+            if name not in declared:
+                raise unknown(f"parameter of {self.name}", name, declared)
+        values = {}
+        for name, parameter in declared.items():
+            if given.get(name) is not None:
+                values[name] = parameter._read(name, given[name])
+            elif parameter.required:
+                raise InputError(f"{self.name} needs {name}=, {parameter.description}. For example: {self.example}")
+            else:
+                values[name] = parameter.default
+        return self._build(**values)
+
+
+def whole(least: int, most: int | None = None) -> Reader:
+    return lambda name, value: validate.whole(name, value, least, most)

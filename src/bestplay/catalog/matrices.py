@@ -1,0 +1,39 @@
+"""Named zero-sum games that are plain matrices."""
+
+import numpy as np
+
+from bestplay.catalog.entry import CatalogEntry, Parameter, whole
+from bestplay.core.errors import InputError
+from bestplay.zerosum.games.matrix import MatrixGame
+
+MAX_ENTRIES = 10**9
+
+
+def require_size(name: str, rows: int, cols: int) -> None:
+    if rows * cols > MAX_ENTRIES:
+        raise InputError(
+            f"{name} would have {rows:,} × {cols:,} strategies, and a catalog matrix has at most "
+            f"{MAX_ENTRIES:,} entries"
+        )
+
+
+def _random(rows: int, cols: int | None, seed: int) -> MatrixGame:
+    require_size("random", rows, cols or rows)
+    return MatrixGame(np.random.default_rng(seed).random((rows, cols or rows)))
+
+
+ENTRIES = (
+    CatalogEntry(
+        "random",
+        "zero-sum",
+        "a matrix of uniform random payoffs",
+        "Each payoff is drawn uniformly from [0, 1], as numpy.random.default_rng(seed).random((rows, cols)).",
+        (
+            Parameter("rows", "the number of rows", whole(1, MAX_ENTRIES)),
+            Parameter("cols", "the number of columns; as many as rows if not given", whole(1, MAX_ENTRIES), None),
+            Parameter("seed", "which matrix to draw", whole(0), 0),
+        ),
+        "rows=1000 cols=1000 seed=1",
+        _random,
+    ),
+)

@@ -1,0 +1,69 @@
+"""What the commands share: the arguments that name a game, and how errors become exit statuses."""
+
+import io
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, NoReturn
+
+import typer
+
+from bestplay.core.errors import CheckError, InputError, InputWarning, LimitWarning, on_command_line
+from bestplay.show.text import printable
+
+CHECK_FAILED, BAD_INPUT, AT_LIMIT, INTERRUPTED = 1, 2, 3, 130
+
+Game = Annotated[
+    str,
+    typer.Argument(
+        metavar="GAME", help="A catalog name, a table or .npy file, - for standard input, or rules.py:name."
+    ),
+]
+Parameters = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="NAME=VALUE", help="The game's parameters.", show_default=False),
+]
+Labels = Annotated[
+    str | None,
+    typer.Option(metavar="WHICH", help="The labels in a table: both, rows, cols or none. Default: the cells tell."),
+]
+
+
+def _say(kind: str, message: object) -> None:
+    print(f"{kind}: {printable(str(message))}", file=sys.stderr)
+
+
+def _fail(kind: str, message: object, status: int) -> NoReturn:
+    _say(kind, message)
+    raise typer.Exit(status)
+
+
+@contextmanager
+def reporting() -> Iterator[None]:
+    """Show warnings and errors as single lines on standard error."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    spelling = on_command_line.set(True)
+    try:
+        with warnings.catch_warnings():
+            for category in (InputWarning, LimitWarning):
+                warnings.simplefilter("default", category)
+            warnings.showwarning = lambda message, *_, **__: _say("warning", message)
+            yield
+        sys.stdout.flush()
+    except InputError as error:
+        _fail("error", error, BAD_INPUT)
+    except CheckError as error:
+        _fail("check failed", error, CHECK_FAILED)
+    except MemoryError as error:
+        _fail("error", f"the game is too large for this machine's memory. {error}".strip(), BAD_INPUT)
+    except KeyboardInterrupt:
+        _fail("interrupted", "there is no answer to give", INTERRUPTED)
+    except BrokenPipeError:
+        raise  # Typer ends quietly
+    except OSError as error:
+        sys.stdout = io.StringIO()  # or Python would fail on it again at exit
+        _fail("error", error, BAD_INPUT)
+    finally:
+        on_command_line.reset(spelling)

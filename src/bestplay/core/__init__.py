@@ -1,0 +1,1 @@
+"""What every family of games shares: errors, budgets, numbers and kernels."""

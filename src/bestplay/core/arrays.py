@@ -1,0 +1,27 @@
+"""Array types, and a way to walk a large matrix through the cache."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+#: The distance from 1 to the next float64: twice the largest relative error of one rounding.
+EPSILON = 2.0**-52
+
+
+def blocks(rows: int, cols: int, entries: int = 2**16) -> Iterator[slice]:
+    """Split ``rows`` rows of ``cols`` entries each into runs of about ``entries`` entries."""
+    height = max(1, entries // max(1, cols))
+    for start in range(0, rows, height):
+        yield slice(start, min(start + height, rows))
+
+
+def spread(values: Floats, places: Indices, size: int) -> Floats:
+    """A vector of ``size`` zeros with ``values`` at ``places``."""
+    vector = np.zeros(size)
+    vector[places] = values
+    return vector

@@ -1,0 +1,82 @@
+"""The limits of one run, and its progress."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+Reason = Literal["time_limit", "max_iterations", "interrupt", "precision"]
+
+_REPORT_EVERY = 0.1  # seconds
+
+
+class Stop(Exception):
+    """Unwinds a solver to its driver, which answers with the best found so far."""
+
+    def __init__(self, reason: Reason) -> None:
+        super().__init__(reason)
+        self.reason: Reason = reason
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A running solver's state. ``gap`` is its own estimate; only a result's bounds are evidence."""
+
+    stage: str
+    iterations: int
+    gap: float
+    eps: float
+    seconds: float
+
+
+class Budget:
+    """Counts the work of a run, and raises `Stop` when a limit is reached.
+
+    Solvers call `step` before each iteration, and `check` between the pieces of a long one. No piece may
+    take more than a few tenths of a second, since Ctrl-C also waits for compiled code to return.
+    """
+
+    def __init__(
+        self,
+        time_limit: float | None = None,
+        max_iterations: int | None = None,
+        progress: Callable[[Progress], object] | None = None,
+    ) -> None:
+        self.iterations = 0
+        self.oracle_calls = 0
+        self.gap = math.inf
+        self.eps = 0.0
+        self.max_iterations = math.inf if max_iterations is None else max_iterations
+        self.stages: list[str] = []
+        self._stage = "preparing"
+        self._started = time.perf_counter()
+        self._deadline = self._started + (math.inf if time_limit is None else time_limit)
+        self._progress = progress
+        self._next_report = self._started + _REPORT_EVERY if progress else math.inf
+
+    @property
+    def seconds(self) -> float:
+        return time.perf_counter() - self._started
+
+    def enter(self, stage: str) -> None:
+        """Name the algorithm that runs from now on."""
+        self._stage = stage
+        if stage not in self.stages:
+            self.stages.append(stage)
+
+    def step(self) -> None:
+        """Pay for the next iteration."""
+        if self.iterations >= self.max_iterations:
+            raise Stop("max_iterations")
+        self.check()
+        self.iterations += 1
+
+    def check(self) -> None:
+        """Look at the clock."""
+        now = time.perf_counter()
+        if now >= self._deadline:
+            raise Stop("time_limit")
+        if now >= self._next_report and self._progress:
+            self._next_report = now + _REPORT_EVERY
+            self._progress(Progress(self._stage, self.iterations, self.gap, self.eps, now - self._started))

@@ -1,0 +1,82 @@
+"""The errors and warnings that users see, and the phrases their messages share."""
+
+import difflib
+import os
+import reprlib
+import traceback
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from inspect import currentframe
+
+#: Whether messages should spell options as command-line flags.
+on_command_line: ContextVar[bool] = ContextVar("on_command_line", default=False)
+
+_PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
+_BRIEF = reprlib.Repr()
+_BRIEF.maxstring = _BRIEF.maxother = 60
+
+
+class InputError(ValueError):
+    """A game, file or option that cannot be used. The message names the cause and the place."""
+
+
+class CheckError(Exception):
+    """A result whose evidence does not hold on the game it was checked against."""
+
+
+class LimitWarning(UserWarning):
+    """A run stopped before it had solved the game. Its result holds the best answer so far."""
+
+
+class InputWarning(UserWarning):
+    """Input that was read one way, where another way was conceivable."""
+
+
+def warn(message: str, category: type[Warning]) -> None:
+    """Warn, pointing at the first caller outside this package."""
+    frame, level = currentframe(), 1
+    while frame is not None and frame.f_code.co_filename.startswith(_PACKAGE):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)
+
+
+def flag(name: str) -> str:
+    """An option's name as the user would type it: ``--time-limit`` or ``time_limit``."""
+    return "--" + name.replace("_", "-") if on_command_line.get() else name
+
+
+def brief(value: object) -> str:
+    """A value quoted for a message: short, and with control characters escaped."""
+    try:
+        return _BRIEF.repr(value)
+    except ValueError:  # an integer with more digits than Python prints
+        return "a huge number"
+
+
+def users_fault(what: str, error: BaseException) -> InputError:
+    """The error for an exception in the user's own code, with the line that raised it."""
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith(_PACKAGE)]
+    own = [frame for frame in frames if frame.filename == frames[0].filename]
+    place = f" ({own[-1].filename}, line {own[-1].lineno})" if own else ""
+    return InputError(f"{what} raised {type(error).__name__}: {error}{place}")
+
+
+@contextmanager
+def blame(what: str) -> Iterator[None]:
+    """Report an exception in the user's own code as bad input. The exception stays on as the cause."""
+    try:
+        yield
+    except (InputError, MemoryError):
+        raise
+    except (Exception, SystemExit) as error:
+        raise users_fault(what, error) from error
+
+
+def unknown(what: str, name: object, choices: Iterable[str]) -> InputError:
+    """The error for a name that is none of the valid choices."""
+    valid = list(choices)
+    close = difflib.get_close_matches(str(name), valid, n=1)
+    hint = f" Did you mean {close[0]}?" if close else ""
+    return InputError(f"unknown {what} {brief(name)}.{hint} The choices are: {', '.join(valid) or 'none'}.")

@@ -1,0 +1,98 @@
+"""Exact numbers: read as typed, rounded outward, and written for JSON."""
+
+import math
+import numbers
+import re
+import sys
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+
+from bestplay.core.errors import InputError, brief
+
+Exact = int | Fraction
+
+#: A larger exponent would turn a few characters into an integer that fills the memory.
+MAX_EXPONENT = 10_000
+
+_DECIMAL = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE]([+-]?\d+))?")
+_FRACTION = re.compile(r"([+-]?\d+) */ *(\d+)")
+_POWER = re.compile(r"([+-]?)(\d{1,100})\^(\d{1,100})")
+_LARGEST = Fraction(sys.float_info.max)
+
+
+def simplest(number: Exact) -> Exact:
+    """The number as an ``int`` where it is whole."""
+    return number.numerator if number.denominator == 1 else number
+
+
+def parse_number(text: str) -> Exact | None:
+    """Read ``3``, ``0.1``, ``1e18``, ``10^18`` or ``-1/18`` exactly. None if the text is no number."""
+    text = text.strip().replace("−", "-")
+    if match := _DECIMAL.fullmatch(text):
+        if match[1]:
+            _limit_exponent(abs(float(match[1])), text)
+        top, bottom = Decimal(text).as_integer_ratio()
+        return top if bottom == 1 else Fraction(top, bottom)
+    if match := _FRACTION.fullmatch(text):
+        top, bottom = int(Decimal(match[1])), int(Decimal(match[2]))  # int() alone caps the digits
+        if bottom == 0:
+            raise InputError(f"{brief(text)} divides by zero")
+        return simplest(Fraction(top, bottom))
+    if match := _POWER.fullmatch(text):
+        base, power = int(match[2]), int(match[3])
+        _limit_exponent(power * math.log10(max(base, 1)), text)
+        return int(base**power) * (-1 if match[1] == "-" else 1)
+    return None
+
+
+def _limit_exponent(exponent: float, text: str) -> None:
+    if exponent > MAX_EXPONENT:
+        raise InputError(f"{brief(text)} is out of range: exponents go up to ±{MAX_EXPONENT:,}")
+
+
+def as_exact(value: object) -> Exact | None:
+    """A number as typed, so that the float 0.1 is 1/10. None if it is no finite real number."""
+    if isinstance(value, int | np.integer | np.bool_):
+        return int(value)
+    if isinstance(value, float | np.floating | Decimal | str):
+        return parse_number(str(value))
+    if isinstance(value, numbers.Rational):
+        return simplest(Fraction(int(value.numerator), int(value.denominator)))
+    return None
+
+
+def nearest_float(number: Exact) -> float:
+    """The finite float nearest to a number."""
+    try:
+        return float(number)
+    except OverflowError:
+        return sys.float_info.max if number > 0 else -sys.float_info.max
+
+
+def enclose(low: Exact, high: Exact) -> tuple[float, float, float]:
+    """Floats ``lower <= low`` and ``upper >= high``, and between them their midpoint."""
+    middle = nearest_float(Fraction(low + high, 2))
+    centre = Fraction(middle)
+    radius = max(centre - low, high - centre)
+    return 0.0 - _round_up(radius - centre), middle, _round_up(radius + centre)
+
+
+def _round_up(number: Fraction) -> float:
+    rounded = nearest_float(number)
+    if rounded < number < _LARGEST:
+        rounded = math.nextafter(rounded, math.inf)
+    return rounded
+
+
+def exact_text(number: Exact) -> str:
+    """``-1/18`` or ``5``, however many digits it takes."""
+    top = format(Decimal(number.numerator), "f")
+    return top if number.denominator == 1 else f"{top}/{Decimal(number.denominator):f}"
+
+
+def exact_json(number: Exact) -> int | str:
+    """An exact number for JSON: an integer, or a string such as ``"-1/18"``."""
+    short = number.denominator == 1 and abs(number.numerator) < 10**300  # json refuses very long integers
+    return number.numerator if short else exact_text(number)

@@ -1,0 +1,66 @@
+"""What every kind of result has: a status, the game it belongs to, and one JSON form."""
+
+import json
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal
+
+from bestplay.core.budget import Reason
+from bestplay.core.files import write_atomically
+
+#: The version of the JSON form. See docs/results.md.
+FORMAT = 1
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Result(ABC):
+    """The answer to a game, and the evidence for it.
+
+    Attributes:
+        status: ``"solved"``, or ``"limit"`` if the run stopped first; the rest is then its best so far.
+        stopped_by: What ended an unfinished run: ``"time_limit"``, ``"max_iterations"``, ``"interrupt"``, or
+            ``"precision"`` if floating point could get no closer. None for a solved game.
+        game: A fingerprint of the game.
+        options: The options that change what the game means.
+        evidence: Whatever `bestplay.check` needs beyond the other fields.
+    """
+
+    format: ClassVar[int] = FORMAT
+    kind: ClassVar[str]
+
+    game: str
+    stopped_by: Reason | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)
+    evidence: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def status(self) -> Literal["solved", "limit"]:
+        return "limit" if self.stopped_by else "solved"
+
+    @abstractmethod
+    def _fields(self) -> dict[str, Any]:
+        """The JSON fields that belong to this kind of result."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The result as plain JSON types."""
+        return {
+            "format": self.format,
+            "kind": self.kind,
+            "status": self.status,
+            "stopped_by": self.stopped_by,
+            "game": self.game,
+            "options": dict(self.options),
+            **self._fields(),
+            "evidence": dict(self.evidence),
+        }
+
+    def to_json(self) -> str:
+        """The result as one JSON object, with a line for each field."""
+        lines = (f'  "{name}": {json.dumps(value, allow_nan=False)}' for name, value in self.to_dict().items())
+        return "{\n" + ",\n".join(lines) + "\n}"
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write `to_json` to a file. An older file is replaced only once the new one is whole."""
+        write_atomically(path, (self.to_json() + "\n").encode())

@@ -1,0 +1,42 @@
+"""Checks on the options and parameters that users pass."""
+
+import numbers
+from collections.abc import Collection
+
+import numpy as np
+
+from bestplay.core.errors import InputError, brief, unknown
+from bestplay.core.numbers import as_exact, nearest_float
+
+
+def whole(name: str, value: object, least: int = 0, most: int | None = None) -> int:
+    """An integer in a range. ``1e6`` and ``"10^6"`` count."""
+    number = None if isinstance(value, bool) else as_exact(value)
+    if not isinstance(number, int) or number < least or (most is not None and number > most):
+        limits = f"of at least {least:,}" if most is None else f"from {least:,} to {most:,}"
+        raise InputError(f"{name} must be a whole number {limits}, not {brief(value)}")
+    return number
+
+
+def amount(name: str, value: object) -> float:
+    """A finite number that is not negative."""
+    number = None if isinstance(value, bool) else as_exact(value)
+    if number is None or number < 0:
+        raise InputError(f"{name} must be a finite number of at least 0, not {brief(value)}")
+    return nearest_float(number)
+
+
+def switch(name: str, value: object) -> bool:
+    """True or false."""
+    if isinstance(value, str) and value.lower() in ("true", "false"):
+        return value.lower() == "true"
+    if isinstance(value, numbers.Integral | np.bool_) and value in (0, 1):
+        return bool(value)
+    raise InputError(f"{name} must be true or false, not {brief(value)}")
+
+
+def choice(name: str, value: object, choices: Collection[str]) -> str:
+    """One of a few words."""
+    if not isinstance(value, str) or value not in choices:
+        raise unknown(name, value, choices)
+    return value

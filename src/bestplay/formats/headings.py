@@ -1,0 +1,87 @@
+"""Decide whether a table's first line and first column are labels or payoffs.
+
+A wrong guess would solve another game in silence. So a lone word among numbers is a bad payoff and never a
+label, and a guess that could go either way comes with a warning.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from bestplay.core.errors import InputError, InputWarning, brief, flag, warn
+
+#: The values of the ``labels`` option: whether the rows have labels, and whether the columns have.
+LAYOUTS = {"both": (True, True), "rows": (True, False), "cols": (False, True), "none": (False, False)}
+
+# Whatever was meant as a number or stands for a missing one, even if it cannot be read as a payoff.
+_NUMBERISH = re.compile(
+    r"[-+−(\[$€£¥\s]*(?:\.?\d[\d.,'/^_\s]*(?:e[-+]?\d+)?|nan|inf|infinity|∞)[%$€£¥)\],;\s]*"
+    r"|n/?a|null|#n/a|#\w+[!?]|#div/0!|[-–?]",
+    re.IGNORECASE,
+)
+
+
+def is_word(cell: str) -> bool:
+    return bool(cell) and not _NUMBERISH.fullmatch(cell)
+
+
+def find_labels(first: Sequence[str], column: Sequence[str], width: int, name: str) -> tuple[bool, bool]:
+    """Whether there are row labels, and column labels.
+
+    ``first`` is the first line, ``column`` the first cell of each later line, and ``width`` the usual number of
+    cells on those.
+    """
+    if not column:
+        return is_word(first[0]) and len(first) > 1, False
+    corner, heads = first[0], first[1:]
+    if len(first) == width - 1 and corner and _mostly_words(first):
+        return True, True  # no cell stands above the row labels
+    if len(first) == width - 1 and _counts(first) and _counts(column) and len(column) > 1:
+        return True, True  # as pandas prints a table
+    if not corner:
+        if not any(map(is_word, [*heads, *column])) and not (_ordered(heads) and _ordered(column)):
+            raise InputError(
+                f"{name}: the first cell is empty. Fill it in, or if the first line and the first column "
+                f"are labels, set {flag('labels')} to both"
+            )
+        return True, True
+    if not is_word(corner):
+        if len(first) > 2 and _counts(first) and first[0] == "0":
+            _doubt(name, "the first line", first, "cols")
+        return False, False
+    if sorted(heads) == sorted(column):
+        return True, True
+    named = _mostly_words(column)
+    if heads and not _mostly_words(heads):
+        if named and len(heads) > 2 and _counts(heads):
+            _doubt(name, "the first line", heads, "both")
+        return named, False
+    if not named and len(column) > 2 and _counts(column):
+        _doubt(name, "the first column", column, "both")
+    return named, True
+
+
+def _mostly_words(cells: Sequence[str]) -> bool:
+    return 2 * sum(map(is_word, cells)) > len(cells)
+
+
+def _counts(cells: Sequence[str]) -> bool:
+    """Whether the cells are 0, 1, 2, ... or 1, 2, 3, ..."""
+    return any(all(cell == str(i) for i, cell in enumerate(cells, start)) for start in (0, 1))
+
+
+def _ordered(cells: Sequence[str]) -> bool:
+    """Whether the cells rise or fall throughout, as numbers that name strategies do."""
+    try:
+        steps = list(pairwise(map(float, cells)))
+    except ValueError:
+        return True
+    return _counts(cells) or (bool(steps) and (all(a < b for a, b in steps) or all(a > b for a, b in steps)))
+
+
+def _doubt(name: str, line: str, cells: Sequence[str], layout: str) -> None:
+    warn(
+        f"{name}: {line}, {brief(', '.join(cells))}, was read as payoffs. "
+        f"If these are labels, set {flag('labels')} to {layout}",
+        InputWarning,
+    )

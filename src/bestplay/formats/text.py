@@ -1,0 +1,89 @@
+"""From bytes to rows of cells: the one reading layer under every text table."""
+
+import codecs
+import csv
+import re
+from dataclasses import dataclass
+
+from bestplay.core.errors import InputError
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_QUOTED = re.compile(r'"[^"]*"')
+_ENDS_IN_NUMBER = re.compile(r"[,;\s][+-]?[\d.]+(e[+-]?\d+)?\s*$", re.IGNORECASE)
+
+
+def decode(data: bytes, name: str) -> str:
+    """UTF-8, or whichever Unicode encoding a byte-order mark names."""
+    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), "utf-8-sig")
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{name}, line {line}: this is not UTF-8 text; save the table as CSV in UTF-8") from None
+    if "\0" in text:
+        raise InputError(f"{name} is not UTF-8 text; save the table as CSV in UTF-8")
+    return text
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The lines of a table that hold cells. They are split only on demand, since cells take far more memory."""
+
+    name: str
+    lines: list[str]
+    numbers: list[int]  #: where each line stands in the file, from 1
+    separator: str | None  #: None for white space
+
+    def cells(self, index: int) -> list[str]:
+        """The cells of a line, without empty ones at its end. They may have spaces around them."""
+        line = self.lines[index]
+        if '"' in line:
+            text = line if self.separator else line.replace("\t", " ").strip()
+            try:
+                cells = next(csv.reader([text], delimiter=self.separator or " ", skipinitialspace=True))
+            except csv.Error as error:
+                raise InputError(f"{self.place(index)}: {error}") from None
+        else:
+            cells = line.split(self.separator)
+        while cells and not cells[-1].strip():
+            cells.pop()
+        return cells
+
+    def place(self, index: int, cell: int | None = None) -> str:
+        column = "" if cell is None else f", column {cell + 1}"
+        return f"{self.name}, line {self.numbers[index]}{column}"
+
+
+def read_grid(data: bytes, name: str) -> Grid:
+    """Drop blank lines and comments, and find the separator."""
+    text = decode(data, name)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    kept = [(number, line) for number, line in enumerate(text.split("\n"), 1) if _holds_cells(line)]
+    if not kept:
+        raise InputError(f"{name} is empty: it has no rows")
+    lines = [line for _, line in kept]
+    return Grid(name, lines, [number for number, _ in kept], _separator(lines))
+
+
+def _holds_cells(line: str) -> bool:
+    start = line.lstrip()
+    if start.startswith("#"):  # a comment, unless it looks like a label: "#,a,b" or "#1 seed,3,4"
+        return start[1:2] in (",", ";", "\t") or (start[1:2] != " " and bool(_ENDS_IN_NUMBER.search(start[-80:])))
+    return bool(start.lstrip(',;" \t'))
+
+
+def _separator(lines: list[str]) -> str | None:
+    """The first of tab, semicolon and comma that at least half of some lines have, or else white space."""
+    sample = [_QUOTED.sub("x", line[:10_000]).strip() for line in lines[:3] + lines[-3:]]
+    for separator, pattern in (("\t", r"[^,;\s] *\t"), (";", r";."), (",", ",")):
+        if 2 * sum(bool(re.search(pattern, line)) for line in sample) >= len(sample):
+            # Tabs that only line up numbers, or stand beside spaces, are plain white space.
+            aligned = separator == "\t" and any(re.search(r"\t[\d.+-]+ +[\d.+-]+(\s|$)", "\t" + s) for s in sample)
+            return None if aligned else separator
+    return None

@@ -1,0 +1,1 @@
+"""Results and the catalog as people read them."""

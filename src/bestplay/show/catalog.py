@@ -1,0 +1,33 @@
+"""The catalog as text."""
+
+import textwrap
+from collections.abc import Iterable
+
+from bestplay.catalog.entry import CatalogEntry, Parameter
+from bestplay.show.text import columns
+
+
+def describe_catalog(entries: Iterable[CatalogEntry]) -> str:
+    table = columns([[entry.name, entry.kind, entry.summary] for entry in entries], indent="")
+    return "\n".join([*table, "", "For a game's rules and parameters: bestplay games NAME"])
+
+
+def describe_entry(entry: CatalogEntry) -> str:
+    parameters = columns([[_usage(parameter), parameter.description] for parameter in entry.parameters])
+    return "\n".join(
+        [
+            f"{entry.name} ({entry.kind}): {entry.summary}",
+            "",
+            textwrap.fill(entry.rules, 88),
+            "",
+            *parameters,
+            "",
+            f"Example: bestplay solve {entry.name} {entry.example}",
+        ]
+    )
+
+
+def _usage(parameter: Parameter) -> str:
+    if parameter.required:
+        return f"{parameter.name}="
+    return f"[{parameter.name}={'' if parameter.default is None else str(parameter.default).lower()}]"

@@ -1,0 +1,57 @@
+"""Plain text for a terminal. Nothing here is markup, so users' labels stay what they are."""
+
+import math
+import unicodedata
+from collections.abc import Sequence
+
+from rich.cells import cell_len, set_cell_size
+
+_WIDEST_LABEL = 48
+_DIRECTION_MARKS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+def printable(text: str) -> str:
+    """The text with control characters spelt out, so that it cannot steer the terminal."""
+    if text.isprintable():
+        return text
+    return "".join(
+        c.encode("unicode_escape").decode()
+        if unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") or c in _DIRECTION_MARKS
+        else c
+        for c in text
+    )
+
+
+def label(strategy: object) -> str:
+    """A strategy's name, cut in the middle if it is very long."""
+    text = printable(str(strategy))
+    if cell_len(text) <= _WIDEST_LABEL:
+        return text or "''"
+    half = _WIDEST_LABEL // 2
+    return set_cell_size(text, half).rstrip() + "…" + set_cell_size(text[::-1], half - 1).rstrip()[::-1]
+
+
+def columns(rows: Sequence[Sequence[str]], indent: str = "  ") -> list[str]:
+    """Align cells by the width that they take on a terminal."""
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    return [
+        (indent + "  ".join(set_cell_size(cell, width) for cell, width in zip(row, widths, strict=True))).rstrip()
+        for row in rows
+    ]
+
+
+def within(value: float, lower: float, upper: float) -> str:
+    """The value with the fewest digits that keep it near the middle of its bounds."""
+    slack = (upper / 2 - lower / 2) * (1.0 if upper - lower < 1e-9 * abs(value) else 0.1)
+    if abs(value) <= slack:
+        return "0"
+    short = next(s for digits in range(17) if abs((s := float(f"{value:.{digits}e}")) - value) <= slack)
+    return number(short)
+
+
+def number(value: float) -> str:
+    return repr(value).removesuffix(".0") if math.isfinite(value) else str(value)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

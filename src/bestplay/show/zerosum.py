@@ -1,0 +1,89 @@
+"""A zero-sum result as text: whole for a small game, and a summary for a large one."""
+
+import heapq
+from collections.abc import Mapping
+from typing import Any
+
+from bestplay.core.numbers import Exact, exact_text
+from bestplay.show.text import columns, label, number, plural, within
+from bestplay.zerosum.games.matrix import MatrixGame
+from bestplay.zerosum.result import Mixture, ZeroSumResult
+
+_ALL_UP_TO = 20  # a list this short is shown whole
+_OTHERWISE = 6
+_LONGEST_FRACTION = 200
+
+
+def describe(result: ZeroSumResult, game: MatrixGame) -> str:
+    lines = [_heading(game), "", *columns(_summary(result), indent="")]
+    for side, aim, mix, losses in (
+        ("Row", "maximises", result.row, result.row_losses),
+        ("Column", "minimises", result.col, result.col_losses),
+    ):
+        lines += ["", f"{side} player ({aim}) plays {len(mix):,} of {len(mix) + len(losses):,}:"]
+        lines += _played(mix) + _unused(losses)
+    stages = f" ({', '.join(result.stages)})" if result.stages else ""
+    lines += [
+        "",
+        f"Method {result.method}{stages}: {plural(result.iterations, 'iteration')}, {result.seconds:.2f} s",
+    ]
+    return "\n".join(lines)
+
+
+def _heading(game: MatrixGame) -> str:
+    rows, cols = (not isinstance(labels, range) for labels in (game.rows, game.cols))
+    named = "row and column" if rows and cols else "row" if rows else "column"
+    labels = f"with {named} labels" if rows or cols else "without labels (strategies count from 0)"
+    return f"Zero-sum game, {game.shape[0]:,} × {game.shape[1]:,}, {labels}"
+
+
+def _summary(result: ZeroSumResult) -> list[list[str]]:
+    gap = result.upper - result.lower
+    value = within(result.value, result.lower, result.upper)
+    bounds = f"{number(result.lower)} <= value <= {number(result.upper)}  (gap {gap:.2g})"
+    if result.exact_value is not None:
+        near = "" if result.exact_value.denominator == 1 else f" = {result.value:.12g}"
+        value = _fraction(result.exact_value) + near
+        bounds = "equal, verified in exact arithmetic"
+    elif result.status == "limit":
+        value = f"about {value}: NOT SOLVED, these are the best strategies so far"
+    lines = [["Value", value], ["Bounds", bounds]]
+    if result.unique is not None or result.max_entropy:
+        kind = {True: "unique", False: "one of many", None: "perhaps one of many"}[result.unique]
+        proof = "" if result.exact_value is not None or result.unique is None else ", to within rounding"
+        entropy = "; this one has the greatest entropy" if result.max_entropy and not result.unique else ""
+        lines.append(["Equilibrium", kind + proof + entropy])
+    return lines
+
+
+def _fraction(value: Exact) -> str:
+    text = exact_text(value)
+    return text if len(text) <= _LONGEST_FRACTION else f"({len(text) - 1:,} digits; see --json)"
+
+
+def _played(mix: Mixture) -> list[str]:
+    count = len(mix) if len(mix) <= _ALL_UP_TO else _OTHERWISE
+    shown = heapq.nlargest(count, mix, key=lambda strategy: float(f"{mix[strategy]:.9e}"))
+    exact = mix.exact_probability
+    lines = columns([[label(s), f"{mix[s]:.6g}", *([_fraction(exact[s])] if exact else [])] for s in shown])
+    if count < len(mix):
+        rest = max(0.0, 1 - sum(mix[strategy] for strategy in shown))
+        lines.append(f"  and {len(mix) - count:,} more, with {rest:.3g} in all; --json lists them")
+    return lines
+
+
+def _unused(losses: Mapping[Any, float]) -> list[str]:
+    if not losses:
+        return []
+    count = len(losses) if len(losses) <= _ALL_UP_TO else _OTHERWISE // 2
+    shown = heapq.nsmallest(count, losses, key=losses.__getitem__)
+    cells = [f"{label(strategy)} {losses[strategy]:.4g}" for strategy in shown]
+    if count < len(losses):
+        cells.append(f"and {len(losses) - count:,} more, up to {max(losses.values()):.4g}")
+    lines = ["  Unused, and what each would lose:"]
+    for index, cell in enumerate(cells):
+        cell += "," * (index + 1 < len(cells))
+        if index == 0 or len(lines[-1]) + len(cell) > 78:
+            lines.append("   ")
+        lines[-1] += " " + cell
+    return lines

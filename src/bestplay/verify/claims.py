@@ -1,0 +1,97 @@
+"""The claims that every zero-sum result makes, held against bounds that a checker has recomputed."""
+
+import math
+from collections.abc import Hashable, Mapping
+from fractions import Fraction
+from typing import Any
+
+from bestplay.core.errors import CheckError, InputError, brief
+from bestplay.core.numbers import exact_text, nearest_float
+from bestplay.verify.report import field, grain, rational, real, require
+from bestplay.zerosum.games.labels import from_json
+
+
+def entries(result: Mapping[str, Any], name: str) -> dict[Hashable, Any]:
+    """A list of entries, by their strategies."""
+    listed = field(result, name)
+    require(isinstance(listed, list), f"{name!r} must be a list of strategies, not {brief(listed)}")
+    found: dict[Hashable, Any] = {}
+    for entry in listed:
+        try:
+            strategy = from_json(field(entry, "strategy", f"an entry of {name!r}"))
+        except (InputError, RecursionError):
+            raise CheckError(f"an entry of {name!r} holds no valid strategy") from None
+        if strategy in found:
+            raise CheckError(f"{name!r} lists the strategy {brief(strategy)} twice")
+        found[strategy] = entry
+    return found
+
+
+def float_mixture(result: Mapping[str, Any], side: str) -> dict[Hashable, float]:
+    mix = {s: real(entry, "probability", f"an entry of {side!r}") for s, entry in entries(result, side).items()}
+    for strategy, probability in mix.items():
+        if not 0 <= probability <= 1:
+            raise CheckError(f"{side!r} gives {brief(strategy)} the probability {probability}")
+    total = math.fsum(mix.values())
+    require(abs(total - 1) <= 1e-12, f"the probabilities of {side!r} add up to {total}, not 1")
+    return {strategy: probability / total for strategy, probability in mix.items()}
+
+
+def exact_mixture(result: Mapping[str, Any], side: str) -> tuple[dict[Hashable, int], int]:
+    """The exact probabilities, as integers and their common denominator."""
+    rounded = float_mixture(result, side)
+    mix = {s: rational(e, "exact_probability", f"an entry of {side!r}") for s, e in entries(result, side).items()}
+    for strategy, probability in mix.items():
+        if not 0 <= probability <= 1 or abs(probability - rounded[strategy]) > 1e-14:
+            raise CheckError(f"{side!r} gives {brief(strategy)} a probability unlike its exact one")
+    total = math.lcm(*(p.denominator for p in mix.values()))
+    counts = {strategy: p.numerator * (total // p.denominator) for strategy, p in mix.items()}
+    require(sum(counts.values()) == total, f"the exact probabilities of {side!r} do not add up to 1")
+    return counts, total
+
+
+def check_bounds(
+    result: Mapping[str, Any], floor: Fraction, ceiling: Fraction, replies: tuple[Hashable, Hashable]
+) -> list[str]:
+    """Hold the stored bounds against what the strategies get, with the benefit of any rounding doubt.
+
+    The row strategy gets at most ``floor`` against ``replies[0]``, and the column strategy gives up at least
+    ``ceiling`` against ``replies[1]``. Returns the claims confirmed.
+    """
+    value, lower, upper, eps = (real(result, name) for name in ("value", "lower", "upper", "eps"))
+    require(
+        lower <= floor,
+        f"the lower bound {lower} is false: the row strategy gets only {nearest_float(floor)} "
+        f"against column {brief(replies[0])}",
+    )
+    require(
+        upper >= ceiling,
+        f"the upper bound {upper} is false: the column strategy gives up {nearest_float(ceiling)} "
+        f"against row {brief(replies[1])}",
+    )
+    low, high, step = Fraction(lower), Fraction(upper), grain(lower, upper)
+    require(
+        lower <= value <= upper and abs(Fraction(value) - (low + high) / 2) <= 2 * step,
+        f"the value {value} is not the midpoint of the bounds {lower} and {upper}",
+    )
+    confirmed = [f"the row strategy gets at least {lower}", f"the column strategy gives up at most {upper}"]
+    if result["status"] == "solved":
+        gap = max(ceiling - floor, high - low - 8 * step)
+        require(
+            gap <= Fraction(eps) * (1 + Fraction(1, 10**9)),
+            f"the result says it is solved, but its gap {nearest_float(gap):.3g} is above its eps {eps:.3g}",
+        )
+        confirmed.append(f"the gap is within eps = {eps:.3g}")
+    return confirmed
+
+
+def check_exact_value(result: Mapping[str, Any], floor: Fraction, ceiling: Fraction) -> str:
+    value = rational(result, "exact_value")
+    text = exact_text(value)
+    shown = text if len(text) <= 60 else "the stored fraction"
+    require(
+        floor == value == ceiling,
+        f"the exact value is not {shown}: the strategies prove only that it lies from "
+        f"{nearest_float(floor)} to {nearest_float(ceiling)}",
+    )
+    return f"the value is exactly {shown}"

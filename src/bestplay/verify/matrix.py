@@ -1,0 +1,148 @@
+"""Check a result on a matrix game: multiply each stored strategy by the user's own payoffs."""
+
+import math
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, TypeVar
+
+import numpy as np
+
+from bestplay.core.arrays import EPSILON, Floats, blocks
+from bestplay.core.errors import CheckError, brief
+from bestplay.core.numbers import Exact, nearest_float
+from bestplay.verify.claims import check_bounds, check_exact_value, entries, exact_mixture, float_mixture
+from bestplay.verify.report import CheckReport, grain, real, require
+from bestplay.zerosum.games.matrix import MatrixGame
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class _Outcomes:
+    """What one strategy gives against each reply: ``origin + unit * (values ± doubts)``."""
+
+    origin: Fraction
+    unit: Fraction
+    values: Floats
+    doubts: Floats
+
+    def at(self, value: float) -> Fraction:
+        return self.origin + self.unit * Fraction(value)
+
+
+def check_matrix(result: Mapping[str, Any], game: MatrixGame) -> CheckReport:
+    require(
+        result.get("game") == game._fingerprint(),
+        "the result belongs to another game: the fingerprint of these payoffs is not the one it stores",
+    )
+    exact = "exact_value" in result
+    x, y = (
+        _by_index(float_mixture(result, side), labels, side)
+        for side, labels in (("row", game.rows), ("col", game.cols))
+    )
+    against_cols, against_rows = _multiply(game, x, y, real(result, "value"))
+    confirmed = []
+    if exact:
+        cols, rows = _multiply_exactly(game, result)
+        floor, ceiling = min(cols), max(rows)
+        col, row = cols.index(floor), rows.index(ceiling)
+        confirmed.append(check_exact_value(result, floor, ceiling))
+    else:
+        most, least = against_cols.values + against_cols.doubts, against_rows.values - against_rows.doubts
+        col, row = int(most.argmin()), int(least.argmax())
+        floor, ceiling = against_cols.at(most[col]), against_rows.at(least[row])
+    confirmed += check_bounds(result, floor, ceiling, (game.cols[col], game.rows[row]))
+    if "row_losses" in result or "col_losses" in result:
+        _check_losses(result, "row_losses", game.rows, against_rows, -1)
+        _check_losses(result, "col_losses", game.cols, against_cols, 1)
+        confirmed.append("the unused strategies lose what is stated")
+    unconfirmed = []
+    if result.get("unique") is not None:
+        unconfirmed.append("whether the equilibrium is unique")
+    if result.get("max_entropy"):
+        unconfirmed.append("that its entropy is the greatest")
+    return CheckReport(tuple(confirmed), tuple(unconfirmed))
+
+
+def _by_index(named: Mapping[Hashable, T], labels: Sequence[Hashable], side: str) -> dict[int, T]:
+    # A label that one reader takes for a number is text to another.
+    index: dict[Hashable, int] = {str(label): i for i, label in enumerate(labels)}
+    index |= {label: i for i, label in enumerate(labels)}
+    found: dict[int, T] = {}
+    for strategy, value in named.items():
+        place = index.get(strategy, index.get(str(strategy)))
+        if place is None or place in found:
+            problem = "the game does not have" if place is None else "it has already named"
+            raise CheckError(f"{side!r} names the strategy {brief(strategy)}, which {problem}")
+        found[place] = value
+    return found
+
+
+def _multiply(
+    game: MatrixGame, row_mix: dict[int, float], col_mix: dict[int, float], value: float
+) -> tuple[_Outcomes, _Outcomes]:
+    """``x'A`` and ``A y`` in floats, around the claimed value so that an offset costs no digits."""
+    offset, matrix = game._split
+    m, n = game.shape
+    x, y = np.zeros(m), np.zeros(n)
+    x[list(row_mix)], y[list(col_mix)] = list(row_mix.values()), list(col_mix.values())
+    low, high = float(matrix.min()), float(matrix.max())
+    unit = 2.0 ** min(max(math.frexp(max(high, -low))[1] - 500, -500), 2)  # away from overflow and underflow
+    dense = isinstance(matrix, np.ndarray)
+    centre = min(max(nearest_float(Fraction(value) - offset), low), high) if dense else 0.0
+    cols, col_sizes = np.zeros((2, n))
+    rows, row_sizes = np.zeros((2, m))
+    for run in blocks(m, n) if dense else [slice(None)]:
+        block = matrix[run].astype(np.float64) / unit
+        if dense:
+            block -= centre / unit
+        cols += x[run] @ block
+        rows[run] = block @ y
+        col_sizes += x[run] @ abs(block)
+        row_sizes[run] = abs(block) @ y
+    typed = math.ulp(centre) / unit if game._rounded else 0.0
+    origin = offset + Fraction(centre)
+    return (
+        _Outcomes(origin, Fraction(unit), cols, (len(row_mix) + 4) * (EPSILON * col_sizes + 5e-324) + typed),
+        _Outcomes(origin, Fraction(unit), rows, (len(col_mix) + 4) * (EPSILON * row_sizes + 5e-324) + typed),
+    )
+
+
+def _multiply_exactly(game: MatrixGame, result: Mapping[str, Any]) -> tuple[list[Fraction], list[Fraction]]:
+    """``x'A`` and ``A y`` in Python's own integers."""
+    m, n = game.shape
+    (row_counts, row_total), (col_counts, col_total) = (exact_mixture(result, side) for side in ("row", "col"))
+    x, y = _by_index(row_counts, game.rows, "row"), _by_index(col_counts, game.cols, "col")
+    columns = zip(*(game._exact(row, range(n)) for row in x), strict=True)
+    return (
+        [_dot(list(x.values()), column) / row_total for column in columns],
+        [_dot(list(y.values()), game._exact(row, y)) / col_total for row in range(m)],
+    )
+
+
+def _dot(counts: Sequence[int], cells: Sequence[Exact]) -> Fraction:
+    common = math.lcm(*(cell.denominator for cell in cells))
+    whole = (cell.numerator * (common // cell.denominator) for cell in cells)
+    return Fraction(sum(count * cell for count, cell in zip(counts, whole, strict=True)), common)
+
+
+def _check_losses(
+    result: Mapping[str, Any], name: str, labels: Sequence[Hashable], outcomes: _Outcomes, sign: int
+) -> None:
+    """A loss is measured from the value, so it is as uncertain as the value is."""
+    value, lower, upper = (real(result, field) for field in ("value", "lower", "upper"))
+    claimed = _by_index(entries(result, name), labels, name)
+    places = list(claimed)
+    stated = np.array([real(entry, "loss", f"an entry of {name!r}") for entry in claimed.values()])
+    level = nearest_float((Fraction(value) - outcomes.origin) / outcomes.unit)
+    width = nearest_float((Fraction(upper) - Fraction(lower) + 4 * grain(lower, upper)) / outcomes.unit)
+    with np.errstate(over="ignore"):
+        true = np.minimum(sign * (outcomes.values[places] - level), np.finfo(float).max / float(outcomes.unit))
+        wrong = np.abs(stated / float(outcomes.unit) - true) > 2 * width + 8 * outcomes.doubts[places] + 1e-9 * true
+    if wrong.any():
+        first = int(wrong.argmax())
+        raise CheckError(
+            f"{name!r} says that {brief(labels[places[first]])} loses {stated[first]}, "
+            f"but it loses {float(true[first]) * float(outcomes.unit)}"
+        )

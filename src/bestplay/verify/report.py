@@ -1,0 +1,59 @@
+"""What a check found, and careful access to the fields of a result that nobody vouches for."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from bestplay.core.errors import CheckError, InputError, brief
+from bestplay.core.numbers import parse_number
+
+
+@dataclass(frozen=True)
+class CheckReport:
+    """A passed check. A failed one raises `CheckError` instead.
+
+    Attributes:
+        confirmed: The claims that were recomputed and hold.
+        unconfirmed: The claims that the result makes and its evidence cannot show.
+    """
+
+    confirmed: tuple[str, ...]
+    unconfirmed: tuple[str, ...] = ()
+
+
+def require(holds: object, failure: str) -> None:
+    if not holds:
+        raise CheckError(failure)
+
+
+def field(record: object, name: str, where: str = "the result") -> Any:
+    if not isinstance(record, Mapping) or name not in record:
+        raise CheckError(f"{where} has no field {name!r}")
+    return record[name]
+
+
+def real(record: object, name: str, where: str = "the result") -> float:
+    """A field that must be a finite number."""
+    value = field(record, name, where)
+    if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < 2**1024 - 2**970:
+        raise CheckError(f"{name!r} of {where} must be a finite number, not {brief(value)}")
+    return float(value)
+
+
+def rational(record: object, name: str, where: str = "the result") -> Fraction:
+    """A field that must be an integer or a string such as ``"-1/18"``."""
+    value = field(record, name, where)
+    try:
+        number = parse_number(value) if isinstance(value, str) else value
+    except InputError:
+        number = None
+    if isinstance(number, bool) or not isinstance(number, int | Fraction):
+        raise CheckError(f"{name!r} of {where} must be an integer or a fraction, not {brief(value)}")
+    return Fraction(number)
+
+
+def grain(*numbers: float) -> Fraction:
+    """The spacing of floats near the largest of these."""
+    return Fraction(max(math.ulp(number) for number in numbers))

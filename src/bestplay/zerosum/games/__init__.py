@@ -1,0 +1,1 @@
+"""The types of zero-sum game. They hold rules and payoffs, and no solver."""

@@ -1,0 +1,138 @@
+"""Turn whatever a user calls a matrix into an array of finite numbers, keeping the numbers as typed."""
+
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bestplay.core.arrays import blocks
+from bestplay.core.errors import InputError, brief
+from bestplay.core.numbers import as_exact
+
+#: Names the cell at (row, column) in a message.
+Place = Callable[[int, int], str]
+
+# A sparse matrix stays sparse only if it is larger and emptier than this: dense products are much faster.
+_DENSE_ENTRIES = 2**20
+SPARSE_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Entries:
+    """Payoffs as a 2-D real array or a CSR matrix, and as typed where those floats are only the nearest."""
+
+    array: Any
+    typed: Callable[[int], Sequence[object]] | None = None
+
+
+def read_entries(source: object, place: Place) -> Entries:
+    """Accept nested lists, an array or a SciPy sparse matrix. A real array is not copied."""
+    sparse = sys.modules.get("scipy.sparse")
+    if sparse is not None and sparse.issparse(source):
+        return _from_sparse(source, place)
+    if isinstance(source, np.ma.MaskedArray) and source.ndim == 2 and np.ma.is_masked(source):
+        row, col = np.argwhere(np.ma.getmaskarray(source))[0]
+        raise InputError(f"{place(row, col)}: the payoff is masked, and every cell needs a number")
+    if not hasattr(source, "__array__"):
+        return _from_lists(source, place)
+    array = np.asarray(source)
+    _require_table(array.shape)
+    if array.dtype.kind in "OU":
+        return _from_lists(array.tolist(), place)
+    return _from_array(array, place)
+
+
+def _require_table(shape: tuple[int, ...]) -> None:
+    if 0 in shape:
+        raise InputError(f"the payoff matrix is empty: its shape is {shape}")
+    if len(shape) != 2:
+        raise InputError(f"a payoff matrix needs rows and columns, but this array has shape {shape}")
+
+
+def _require_real(dtype: np.dtype[Any]) -> None:
+    if dtype.kind not in "biuf":
+        raise InputError(f"payoffs must be real numbers, not of type {dtype}")
+
+
+def _not_a_payoff(where: str, value: object) -> InputError:
+    shown = str(value) if isinstance(value, np.floating) else brief(value)
+    return InputError(f"{where}: a payoff must be a finite number, not {shown}")
+
+
+def _from_array(array: Any, place: Place) -> Entries:
+    _require_real(array.dtype)
+    if array.dtype.itemsize > 8:
+        return _from_lists(array, place)
+    if array.dtype.kind == "f":
+        for rows in blocks(*array.shape):
+            if not (finite := np.isfinite(array[rows])).all():
+                row, col = np.argwhere(~finite)[0] + (rows.start, 0)
+                raise _not_a_payoff(place(row, col), array[row, col])
+    elif array.dtype.kind == "b":
+        array = array.view(np.uint8)
+    elif array.dtype.itemsize == 8 and max(int(array.max()), -int(array.min())) > 2**53:
+        return Entries(array, array.__getitem__)
+    return Entries(array)
+
+
+def _from_sparse(source: Any, place: Place) -> Entries:
+    from scipy.sparse import csr_array
+
+    _require_table(source.shape)
+    _require_real(source.dtype)
+    size = source.shape[0] * source.shape[1]
+    if size <= _DENSE_ENTRIES or source.nnz > SPARSE_SHARE * size:
+        return _from_array(source.toarray(), place)
+    matrix: Any = csr_array(source, copy=True)
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
+    if not (finite := np.isfinite(matrix.data)).all():
+        first = int(finite.argmin())
+        row = int(np.searchsorted(matrix.indptr, first, side="right")) - 1
+        raise _not_a_payoff(place(row, matrix.indices[first]), matrix.data[first])
+    return Entries(matrix.astype(np.uint8) if matrix.dtype.kind == "b" else matrix)
+
+
+def _is_list(value: object) -> bool:
+    if isinstance(value, np.ndarray):
+        return value.ndim > 0
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | set | frozenset)
+
+
+def _from_lists(source: Any, place: Place) -> Entries:
+    if not _is_list(source):
+        raise InputError(f"a game must be a matrix, a path or one of bestplay's game types, not {brief(source)}")
+    table = []
+    for index, row in enumerate(source):
+        if not _is_list(row):
+            raise InputError(f"row {index} must be a list of payoffs, not {brief(row)}")
+        table.append(list(row))
+        if len(table[-1]) != len(table[0]):
+            raise InputError(
+                f"the matrix is ragged: row {index} has length {len(table[-1])}, "
+                f"but row 0 has length {len(table[0])}"
+            )
+    _require_table((len(table), len(table[0]) if table else 0))
+    if {type(cell) for row in table for cell in row} <= {int, float, np.float64, np.int64}:
+        array = np.array(table)
+        if array.dtype.kind == "i" or (array.dtype.kind == "f" and not np.abs(array).max() >= 2**53):
+            return _from_array(array, place)
+    rounded = [[to_float(cell, place, i, j) for j, cell in enumerate(row)] for i, row in enumerate(table)]
+    return Entries(np.array(rounded), table.__getitem__)
+
+
+def to_float(cell: object, place: Place, row: int, col: int) -> float:
+    """The float nearest to one payoff, or an error that names its place."""
+    try:
+        number = as_exact(cell)
+        if number is not None:
+            return float(number)
+    except OverflowError:
+        raise InputError(f"{place(row, col)}: {brief(cell)} is too large; payoffs go up to 1.8e308") from None
+    except InputError as error:
+        raise InputError(f"{place(row, col)}: {error}") from None
+    if isinstance(cell, str) and not cell.strip():
+        raise InputError(f"{place(row, col)}: the cell is empty, and every cell needs a payoff")
+    raise _not_a_payoff(place(row, col), cell)

@@ -1,0 +1,130 @@
+"""A zero-sum game written down as a payoff matrix."""
+
+import hashlib
+import sys
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, cast
+
+import numpy as np
+
+from bestplay.core.arrays import Floats, blocks
+from bestplay.core.numbers import Exact, as_exact
+from bestplay.zerosum.games.entries import SPARSE_SHARE, Entries, read_entries
+from bestplay.zerosum.games.labels import read_labels
+
+# Typed payoffs this many times larger than their range lose digits that matter when they become floats.
+_CROWDED = 2**10
+
+
+class MatrixGame:
+    """The game in which the column player pays the row player ``payoffs[i][j]``.
+
+    Args:
+        payoffs: An m × n table: nested lists, a NumPy array, a pandas DataFrame or a SciPy sparse matrix.
+            Cells may be ints, floats, `Fraction`, `Decimal` or text such as ``"1/3"``. Arrays are not copied.
+        rows: A name for each row. By default a DataFrame's index, and otherwise 0, 1, ...
+        cols: A name for each column, likewise.
+
+    Raises:
+        InputError: If the table is empty or ragged, or a cell is no finite number.
+    """
+
+    def __init__(
+        self,
+        payoffs: object,
+        rows: Iterable[Hashable] | None = None,
+        cols: Iterable[Hashable] | None = None,
+    ) -> None:
+        pandas = sys.modules.get("pandas")
+        frame: Any = payoffs if pandas is not None and isinstance(payoffs, pandas.DataFrame) else None
+        if frame is not None:
+            rows = frame.index if rows is None else rows
+            cols = frame.columns if cols is None else cols
+            payoffs = _frame_values(frame)
+
+        def place(row: int, col: int) -> str:
+            if frame is None:
+                return f"row {row}, column {col} (counting from 0)"
+            return f"row {frame.index[row]}, column {frame.columns[col]}"
+
+        self._entries = payoffs if isinstance(payoffs, Entries) else read_entries(payoffs, place)
+        self.shape: tuple[int, int] = self._entries.array.shape
+        self.rows: Sequence[Hashable] = read_labels(rows, self.shape[0], "row")
+        self.cols: Sequence[Hashable] = read_labels(cols, self.shape[1], "column")
+
+    @property
+    def payoffs(self) -> Any:
+        """The payoffs as a NumPy array, or as a SciPy CSR array if they are many and mostly zero."""
+        return self._entries.array
+
+    def __repr__(self) -> str:
+        return f"<MatrixGame {self.shape[0]} × {self.shape[1]}>"
+
+    @property
+    def _rounded(self) -> bool:
+        """Whether a payoff as a float64 may differ from the number that the user gave."""
+        return self._entries.typed is not None
+
+    def _exact(self, row: int, cols: Iterable[int]) -> list[Exact]:
+        """Some payoffs of one row, as typed."""
+        if self._entries.typed is not None:
+            cells = self._entries.typed(row)
+        elif isinstance(self.payoffs, np.ndarray):
+            cells = self.payoffs[row]
+        else:
+            cells = self.payoffs[[row]].toarray()[0]
+        return cast(list[Exact], [as_exact(cells[col]) for col in cols])
+
+    @cached_property
+    def _split(self) -> tuple[Exact, Any]:
+        """An exact offset and a matrix that add up to the payoffs, so that 10^18 + 1 keeps its 1."""
+        if self._rounded:
+            low, high = float(self.payoffs.min()), float(self.payoffs.max())
+            if abs(low) / _CROWDED > high - low:
+                (m, n), (offset,) = self.shape, self._exact(0, [0])
+                rest = [[float(cell - offset) for cell in self._exact(row, range(n))] for row in range(m)]
+                return offset, np.array(rest)
+        return 0, self.payoffs
+
+    def _fingerprint(self) -> str:
+        """A hash of the shape and the payoffs as float64, however they are stored. See docs/results.md."""
+        digest = hashlib.sha256(b"matrix %d %d\n" % self.shape)
+        if self._mostly_zero():
+            places = hashlib.sha256()
+            for where, values in self._nonzeros():
+                places.update(where.astype("<i8"))
+                digest.update(values.astype("<f8").tobytes())
+            digest.update(places.digest())
+        else:
+            for rows in blocks(*self.shape):
+                block = np.add(self.payoffs[rows], 0.0, dtype=np.float64, order="C")  # -0 becomes 0
+                digest.update(block.astype("<f8", copy=False))
+        return "sha256:" + digest.hexdigest()
+
+    def _mostly_zero(self) -> bool:
+        if not isinstance(self.payoffs, np.ndarray):
+            return True
+        allowed = int(SPARSE_SHARE * (self.shape[0] * self.shape[1]))
+        for rows in blocks(*self.shape):
+            allowed -= int(np.count_nonzero(self.payoffs[rows] != 0))
+            if allowed < 0:
+                return False
+        return True
+
+    def _nonzeros(self) -> Iterator[tuple[Any, Floats]]:
+        """The row-major positions and the values of the payoffs that are not zero, a block at a time."""
+        width = self.shape[1]
+        if isinstance(self.payoffs, np.ndarray):
+            for rows in blocks(*self.shape):
+                flat = self.payoffs[rows].ravel()
+                where = np.flatnonzero(flat != 0)
+                yield where + rows.start * width, flat[where]
+        else:
+            cells = self.payoffs.tocoo()
+            yield cells.row.astype(np.int64) * width + cells.col, cells.data
+
+
+def _frame_values(frame: Any) -> Any:
+    """A DataFrame's cells. Columns of different types stay objects, as a common type might round them."""
+    return frame.to_numpy() if len(set(frame.dtypes)) <= 1 else frame.to_numpy(dtype=object)

@@ -1,0 +1,1 @@
+"""Solvers for a game that is written down as a matrix."""

@@ -1,0 +1,132 @@
+"""Solve a matrix game: run the method, stop at the limits, and state the answer in the user's units."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from bestplay.core.budget import Budget, Reason, Stop
+from bestplay.core.numbers import Exact, enclose, nearest_float, simplest
+from bestplay.zerosum.games.matrix import MatrixGame
+from bestplay.zerosum.matrix import entropy
+from bestplay.zerosum.matrix.auto import auto
+from bestplay.zerosum.matrix.direct import direct
+from bestplay.zerosum.matrix.payoffs import Payoffs
+from bestplay.zerosum.matrix.regret import RegretMatching
+from bestplay.zerosum.matrix.search import Search
+from bestplay.zerosum.matrix.uniqueness import is_unique
+from bestplay.zerosum.options import Options
+from bestplay.zerosum.result import Mixture, ZeroSumResult
+
+if TYPE_CHECKING:
+    from bestplay.zerosum.matrix.exact import ExactEquilibrium
+
+DEFAULT_EPS = 1e-9  # of the payoff range
+_MOST_REGRET_STEPS = 10**6
+
+
+def _cfr(search: Search) -> None:
+    if not search.done:
+        budget = search.budget
+        if budget.max_iterations == math.inf:
+            budget.max_iterations = _MOST_REGRET_STEPS
+        with RegretMatching(search) as regret:
+            regret.run(math.inf)
+
+
+METHODS: dict[str, Callable[[Search], None]] = {"auto": auto, "lp": direct, "cfr": _cfr}
+
+
+def solve_matrix(game: MatrixGame, options: Options, budget: Budget) -> ZeroSumResult:
+    fingerprint = game._fingerprint()
+    search = Search(Payoffs(game._split[1]), budget)
+    payoffs = search.payoffs
+    eps = budget.eps = DEFAULT_EPS * payoffs.range / payoffs.scale if options.eps is None else options.eps
+    goal = DEFAULT_EPS * payoffs.range if options.eps is None else eps * payoffs.scale
+    if options.method == "cfr" or not (options.eps is None or options.exact or options.max_entropy):
+        search.enough = goal
+    if options.max_entropy:
+        entropy.require_room(search)
+
+    stopped_by: Reason | None = None
+    exact, unique, most_even = None, None, False
+    try:
+        with np.errstate(all="ignore"):  # whatever goes wrong in a solver shows in its gap
+            METHODS[options.method](search)
+            unique = is_unique(search)
+            if options.exact:
+                from bestplay.zerosum.matrix.exact import exact_near, exact_vertex
+
+                vertex = exact_vertex(game, search)
+                unique = vertex.unique
+            if options.max_entropy and not (most_even := bool(unique) or entropy.max_entropy(search)):
+                raise Stop("precision")
+            if options.exact:
+                exact = exact_near(game, search) if most_even and not unique else vertex
+            elif search.gap > goal:
+                raise Stop("precision")
+    except (Stop, KeyboardInterrupt) as stop:
+        if options.exact or options.max_entropy or search.gap > goal or not isinstance(stop, Stop):
+            stopped_by = stop.reason if isinstance(stop, Stop) else "interrupt"
+        else:  # the gap is met, but one huge payoff may be hiding the rest
+            stopped_by = stop.reason if options.eps is None and not search.done else None
+
+    return ZeroSumResult(
+        **(_float_answer(game, search) if exact is None else _exact_answer(game, exact)),
+        game=fingerprint,
+        stopped_by=stopped_by,
+        eps=eps,
+        unique=unique,
+        max_entropy=most_even,
+        method=options.method,
+        stages=tuple(budget.stages or ["saddle point"] * search.sharp),
+        seed=options.seed,
+        iterations=budget.iterations,
+        oracle_calls=budget.oracle_calls + 2,
+        seconds=budget.seconds,
+    )
+
+
+def _float_answer(game: MatrixGame, search: Search) -> dict[str, Any]:
+    payoffs = search.payoffs
+    origin, scale = game._split[0] + Fraction(payoffs.shift), Fraction(payoffs.scale)
+    # The plays' errors allow for rounded payoffs, but only in their distance from the shift.
+    margin = Fraction(math.ulp(payoffs.shift)) if game._rounded and payoffs.shift else 0
+    lower, value, upper = enclose(
+        origin + Fraction(search.row.guarantee) / scale - margin,
+        origin - Fraction(search.col.guarantee) / scale + margin,
+    )
+    with np.errstate(over="ignore"):
+        row_losses, col_losses = (np.nan_to_num(losses / payoffs.scale) for losses in search.losses())
+    return {
+        "value": value,
+        "lower": lower,
+        "upper": upper,
+        "row": Mixture(game.rows, search.row.mix, row_losses),
+        "col": Mixture(game.cols, search.col.mix, col_losses),
+    }
+
+
+def _exact_answer(game: MatrixGame, found: "ExactEquilibrium") -> dict[str, Any]:
+    def fraction(number: Any) -> Exact:
+        return simplest(Fraction(int(number.p), int(number.q)))
+
+    def mixture(labels: Any, mix: dict[int, Any], outcomes: list[Any]) -> Mixture:
+        exact = {index: fraction(p) for index, p in mix.items()}
+        vector = np.zeros(len(labels))
+        vector[list(exact)] = [float(p) for p in exact.values()]
+        losses = [nearest_float(fraction(abs(outcome - level))) for outcome in outcomes]
+        return Mixture(labels, vector, np.array(losses), exact)
+
+    level = found.value
+    lower, value, upper = enclose(fraction(level), fraction(level))
+    return {
+        "value": value,
+        "lower": lower,
+        "upper": upper,
+        "exact_value": fraction(level),
+        "row": mixture(game.rows, found.row, found.against_rows),
+        "col": mixture(game.cols, found.col, found.against_cols),
+    }

@@ -1,0 +1,89 @@
+"""Strategy generation: solve the game on some strategies, add those that beat the answer, and repeat."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from bestplay.core.arrays import Floats, Indices
+from bestplay.zerosum.matrix.payoffs import Play
+from bestplay.zerosum.matrix.search import Search
+from bestplay.zerosum.matrix.tableau import Tableau
+
+Start = tuple[Floats, Floats] | None
+
+_FEW = 14
+
+
+def generate_by_pivots(search: Search, work: float) -> None:
+    """Grow one tableau from the safest pure strategies. Fast where an equilibrium with small supports exists.
+
+    Gives up once the work, counted in tableau entries, passes ``work``, or later while the supports stay tiny.
+    """
+    search.budget.enter("strategy generation")
+    payoffs = search.payoffs
+    m, n = payoffs.shape
+    rows, cols = np.array([payoffs.safest_row]), np.array([payoffs.safest_col])
+    tableau = Tableau(float(payoffs.part(rows, cols)[0, 0]))
+    row, col = payoffs.pure_plays()
+    while not search.done:
+        used = int(np.count_nonzero(row.mix)), int(np.count_nonzero(col.mix))
+        allowed = work * (20 if max(used) <= _FEW else 1)
+        if tableau.work > allowed:
+            return
+        search.budget.step()
+        new_rows, new_cols = (
+            _replies(col, rows, _batch(used[1], m, n)),
+            _replies(row, cols, _batch(used[0], n, m)),
+        )
+        if not len(new_rows) and not len(new_cols):
+            search.offer(*search.lift(rows, cols, *tableau.polished()), basic=True)
+            return
+        rows = np.concatenate((rows, new_rows))
+        tableau.add_rows(payoffs.part(new_rows, cols))
+        cols = np.concatenate((cols, new_cols))
+        tableau.add_cols(payoffs.part(rows, new_cols))
+        if not tableau.optimise(search.budget, count=False, work=allowed):
+            return
+        row, col = search.offer(*search.lift(rows, cols, *tableau.strategies()), basic=True)
+        tableau.work += used[0] * n + used[1] * m
+
+
+def _batch(support: int, own: int, other: int) -> int:
+    """How many replies to add at once: more where they are plenty, and so costly to scan."""
+    return (4 + support // 2) * (4 if own > 8 * other else 1)
+
+
+def generate_by_solves(
+    search: Search, rows: Indices, cols: Indices, solver: Callable[[Search, Start], None], start: Start = None
+) -> None:
+    """Solve afresh on ``rows`` and ``cols`` and on ever more, each time from near the answer before."""
+    spare = 1
+    while not search.done:
+        with search.restricted(rows, cols) as inner:
+            near = start and start[0][rows].any() and start[1][cols].any()
+            solver(inner, (start[0][rows], start[1][cols]) if start and near else None)
+        start = search.lift(rows, cols, inner.row.mix, inner.col.mix)
+        row, col = search.offer(*start, basic=inner.basic)
+        batch = max(64, min(len(rows), len(cols)))
+        new_rows, new_cols = _replies(col, rows, batch, spare), _replies(row, cols, batch, spare)
+        spare *= 3
+        if not len(new_rows) and not len(new_cols):
+            return
+        rows, cols = np.concatenate((rows, new_rows)), np.concatenate((cols, new_cols))
+
+
+def _replies(play: Play, known: Indices, most: int, spare: int = 0) -> Indices:
+    """The best replies to ``play`` that do better than every ``known`` one.
+
+    For each, ``spare`` more come along that are close, since they are likely to be wanted next.
+    """
+    outcomes = play.outcomes + 2 * play.errors
+    bar = (play.outcomes - play.errors)[known].min()
+    count = min(most, int(np.count_nonzero(outcomes < bar)))
+    if count == 0:
+        return known[:0]
+    if spare:
+        count = min(count + spare * (count + 16), 2 * most, len(outcomes) - len(known))
+    outcomes[known] = np.inf
+    best = np.argpartition(outcomes, count - 1)[:count]
+    return best[np.argsort(outcomes[best], kind="stable")]

@@ -1,0 +1,138 @@
+"""A payoff matrix as the solvers see it: shifted and scaled, so that units and offset play no part."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from bestplay.core.arrays import EPSILON, Floats, Indices, blocks, spread
+
+_KEPT_ENTRIES = 2**23  # up to this size a float64 copy is kept; larger matrices are converted block by block
+_UNDERFLOW = 2.0**-1070
+
+
+@dataclass(frozen=True)
+class Play:
+    """A mixed strategy and how it fares, from its owner's side: more is better for either player."""
+
+    mix: Floats
+    outcomes: Floats  #: against each pure strategy of the opponent
+    errors: Floats  #: a bound on the rounding error in each outcome
+
+    @cached_property
+    def guarantee(self) -> float:
+        """What the strategy is sure to get."""
+        return float((self.outcomes - self.errors).min())
+
+    @cached_property
+    def ceiling(self) -> float:
+        """What it might be sure to get, if all rounding were undone."""
+        return float((self.outcomes + 2 * self.errors).min())
+
+
+class Payoffs:
+    """The matrix ``(A - shift) * scale``, whose entries lie in [-1, 1].
+
+    The shift is a typical entry between the pure maximin and minimax. The middle of the range would not do:
+    beside one huge penalty it would wipe out the digits of every other entry. The scale is a power of two.
+    """
+
+    def __init__(self, matrix: Any) -> None:
+        self.source = matrix
+        self.shape: tuple[int, int] = matrix.shape
+        self.size = self.shape[0] * self.shape[1]
+        self.sparse = not isinstance(matrix, np.ndarray)
+        worst, best = matrix.min(axis=1), matrix.max(axis=0)
+        if self.sparse:
+            worst, best = worst.toarray(), best.toarray()
+        self.safest_row, self.safest_col = int(worst.argmax()), int(best.argmin())
+        maximin, minimax = float(worst[self.safest_row]), float(best[self.safest_col])
+        low, high = float(worst.min()), float(best.max())
+        self.shift = 0.0 if self.sparse else min(max(_typical(matrix), maximin), minimax)
+        exponent = math.frexp(high - low)[1] if math.isfinite(high - low) else 1025
+        self.scale = 2.0 ** -max(exponent, -1020)
+        self.range = high * self.scale - low * self.scale
+        self._kept: Any = None
+        if self.sparse:
+            self._kept = matrix.astype(np.float64) * self.scale
+        elif self.size <= _KEPT_ENTRIES:
+            self._kept = self._convert(matrix)
+
+    def _convert(self, entries: Any) -> Floats:
+        converted: Floats = np.multiply(entries, self.scale, dtype=np.float64, order="C")
+        converted -= self.shift * self.scale
+        return converted
+
+    def whole(self) -> Any:
+        """The whole matrix, sparse if the game is. Read-only."""
+        return self._convert(self.source) if self._kept is None else self._kept
+
+    def part(self, rows: Indices | slice = slice(None), cols: Indices | slice = slice(None)) -> Floats:
+        """Some rows and columns, dense. Read-only."""
+        matrix = self.source if self._kept is None else self._kept
+        if self.sparse:
+            dense: Floats = matrix[rows][:, cols].toarray()
+            return dense
+        if isinstance(rows, slice):
+            dense = matrix[rows, cols] if isinstance(cols, slice) else matrix[rows].take(cols, axis=1)
+        else:
+            dense = matrix[rows, cols] if isinstance(cols, slice) else matrix[rows[:, None], cols]
+        return self._convert(dense) if self._kept is None else dense
+
+    def pure_plays(self) -> tuple[Play, Play]:
+        """Each player's safest pure strategy."""
+        m, n = self.shape
+        return (
+            self.row_play(spread(np.ones(1), np.array([self.safest_row]), m)),
+            self.col_play(spread(np.ones(1), np.array([self.safest_col]), n)),
+        )
+
+    def row_play(self, weights: Floats) -> Play:
+        """Evaluate a mixture of rows."""
+        mix = weights / weights.sum()
+        used = mix.nonzero()[0]
+        if self.sparse:
+            return self._play(mix, len(used), mix @ self._kept, mix @ self._magnitudes)
+        outcomes, sizes = np.zeros((2, self.shape[1]))
+        for run in blocks(len(used), self.shape[1]):
+            block, share = self.part(used[run]), mix[used[run]]
+            outcomes += share @ block
+            sizes += share @ np.abs(block)
+        return self._play(mix, len(used), outcomes, sizes)
+
+    def col_play(self, weights: Floats) -> Play:
+        """Evaluate a mixture of columns."""
+        mix = weights / weights.sum()
+        used = mix.nonzero()[0]
+        if self.sparse:
+            return self._play(mix, len(used), -(self._kept @ mix), self._magnitudes @ mix)
+        cols = used if 3 * len(used) < len(mix) else slice(None)
+        share = mix[cols]
+        outcomes, sizes = np.empty((2, self.shape[0]))
+        for rows in blocks(self.shape[0], len(share)):
+            block = self.part(rows, cols)
+            outcomes[rows] = block @ share
+            sizes[rows] = np.abs(block) @ share
+        return self._play(mix, len(used), -outcomes, sizes)
+
+    @cached_property
+    def _magnitudes(self) -> Any:
+        return abs(self._kept)
+
+    def _play(self, mix: Floats, terms: int, outcomes: Floats, sizes: Floats) -> Play:
+        """Attach the worst-case error of a sum of ``terms`` products, taken in any order.
+
+        It also covers the rounding of the payoffs and of their shift, a mixture whose sum is not quite 1,
+        and underflow, to which a tiny scale can lose whole entries.
+        """
+        errors = (terms + 4) * EPSILON * sizes
+        return Play(mix, outcomes, errors + terms * _UNDERFLOW * ((sizes > 0) | (self.scale < 1e-100)))
+
+
+def _typical(matrix: Any) -> float:
+    """The median of a sample of the entries."""
+    m, n = matrix.shape
+    sample = np.sort(matrix[:: (m // 32) | 1, :: (n // 32) | 1], axis=None)
+    return float(sample[len(sample) // 2])

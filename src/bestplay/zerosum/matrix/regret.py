@@ -1,0 +1,138 @@
+"""Predictive regret matching+ with alternation (Farina, Kroer and Sandholm, 2021), on a matrix.
+
+Each strategy's regret counts in inverse proportion to the square length of its payoffs, so that one line of
+huge payoffs does not set the pace for all. The strategies offered are the last iterate or the average with
+weights t², whichever is better. Steps are in float32 for as long as that precision makes progress.
+"""
+
+import math
+from types import TracebackType
+from typing import Self
+
+import numpy as np
+
+from bestplay.core.arrays import Floats
+from bestplay.zerosum.matrix.search import Search
+from bestplay.zerosum.matrix.sweep import FUSED_ENTRIES, FusedSweep, Sweep, match
+
+_SINGLE_PRECISION = 2e-7  # the gap that float32 steps can reach
+_RESTART_AFTER = 1000  # steps; before that, restarts slow the averages down
+_LOOK_EVERY = 4
+
+
+class RegretMatching:
+    """Both players' regrets and averages. A context manager: if it is stopped, it offers what it has."""
+
+    def __init__(self, search: Search) -> None:
+        search.budget.enter("regret matching")
+        self._search = search
+        self._sweep = self._new_sweep(np.float32)
+        m, n = search.payoffs.shape
+        self.row_rates, self.col_rates = self._rates()
+        self.x, self.y = (_unit(np.sqrt(rates)) for rates in (self.row_rates, self.col_rates))
+        self._row_regrets, self._col_regrets = np.zeros(m), np.zeros(n)
+        self._costs = search.payoffs.row_play(self.x).outcomes
+        #: Weighted sums of x, y, A y and x'A.
+        self._sums = [np.zeros(size) for size in (m, n, m, n)]
+        self._weight, self._age, self._restart_gap = 0.0, 0, math.inf
+        self._best = self.x, self.y
+        self.steps = 0
+        #: The gap of the best strategies, as the steps' own arithmetic sees it.
+        self.gap = math.inf
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        self._sweep.close()
+        if error is not None:
+            self._search.offer(*self._best)
+
+    def _new_sweep(self, dtype: type) -> Sweep:
+        payoffs = self._search.payoffs
+        fused = not payoffs.sparse and payoffs.size >= FUSED_ENTRIES
+        return (FusedSweep if fused else Sweep)(payoffs, dtype, self._search.budget)
+
+    def _rates(self) -> tuple[Floats, Floats]:
+        """Inverse square lengths. A short line counts as a typical one, which keeps the rates at most 1."""
+        cols = np.ones(self._search.payoffs.shape[1])
+        for _ in range(2):
+            rows, cols = (_rate(part) for part in self._sweep.squares(self._search.budget, cols))
+            if cols.min() > 0.1:  # the columns are alike, so the rows' lengths were fair
+                break
+        return rows, cols
+
+    def run(self, steps: float) -> None:
+        """Step until the search is done or ``steps`` steps have been taken in all."""
+        search, aim = self._search, self._search.enough
+        while self.steps < steps and not search.done:
+            search.budget.step()
+            self._step()
+            single = self._sweep.dtype is np.float32
+            if self.gap <= max(aim, _SINGLE_PRECISION * self._typical() if single else 1e-17):
+                search.offer(*self._best)
+                if single and self.gap > aim and not search.done:
+                    self._sweep.close()
+                    self._sweep = self._new_sweep(np.float64)
+                    self._restart(self._best)
+                    self._costs = search.payoffs.row_play(self.x).outcomes
+                else:
+                    aim = 0.7 * min(aim, self.gap)
+                self.gap = math.inf
+        if not search.done:
+            search.offer(*self._best)
+
+    def _typical(self) -> float:
+        """The size of the numbers being summed, at most 1."""
+        return min(1.0, 30 * float(np.median(np.abs(self._costs))))
+
+    def _step(self) -> None:
+        y = self.y
+        gains, weights, costs = self._sweep(y, float(self._costs @ y), self._row_regrets, self.row_rates)
+        if (total := weights.sum()) > 1e-30:
+            self.x, self._costs = weights / total, costs / total
+        weights = match(self._col_regrets, self._costs @ y - self._costs, self.col_rates)
+        if (total := weights.sum()) > 0:
+            self.y = weights / total
+        self._search.budget.oracle_calls += 2
+        self.steps += 1
+        self._age += 1
+        self._weight += self._age**2
+        for running, latest in zip(self._sums, (self.x, y, gains, self._costs), strict=True):
+            running += self._age**2 * latest
+        if self.steps % _LOOK_EVERY == 1:
+            self._look(y, gains)
+
+    def _look(self, y: Floats, gains: Floats) -> None:
+        """Measure the gaps of the last iterate and of the average, which takes no further product."""
+        last = float(gains.max() - self._costs.min())
+        average = float(self._sums[2].max() - self._sums[3].min()) / self._weight
+        pair = (self.x, y) if last <= average else (_unit(self._sums[0]), _unit(self._sums[1]))
+        gap = min(last, average)
+        if gap < self.gap:
+            self.gap, self._best = gap, pair
+            self._search.report(min(gap, self._search.gap))
+        if self.steps > _RESTART_AFTER and (gap < 0.3 * self._restart_gap or 2 * self._age > self.steps):
+            self._restart_gap = gap
+            if average < last:
+                self._costs = self._sums[3] / self._weight
+            self._restart(pair)
+
+    def _restart(self, pair: tuple[Floats, Floats]) -> None:
+        """Go on from these strategies, with regrets of the same total that produce them."""
+        self.x, self.y = pair
+        self._row_regrets = self.x / self.row_rates * (self._row_regrets @ self.row_rates)
+        self._col_regrets = self.y / self.col_rates * (self._col_regrets @ self.col_rates)
+        for running in self._sums:
+            running[:] = 0
+        self._weight, self._age = 0.0, 0
+
+
+def _unit(weights: Floats) -> Floats:
+    mix: Floats = weights / weights.sum()
+    return mix
+
+
+def _rate(squares: Floats) -> Floats:
+    typical = float(np.median(squares[squares > 0])) if squares.any() else 1.0
+    return np.maximum(typical / np.maximum(squares, typical), 1e-30)

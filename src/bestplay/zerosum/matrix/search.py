@@ -1,0 +1,98 @@
+"""The state that the matrix solvers share: the payoffs, the budget, and the best strategies so far."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from bestplay.core.arrays import Floats, Indices, spread
+from bestplay.core.budget import Budget
+from bestplay.zerosum.matrix.payoffs import Payoffs, Play
+
+
+def is_sharp(row: Play, col: Play) -> bool:
+    """Whether rounding alone explains the gap between two strategies."""
+    return row.ceiling + col.ceiling >= 0
+
+
+class Search:
+    """Solvers `offer` strategies. Each is evaluated here, so the bounds are true whenever the run stops.
+
+    Gaps are in the units of `payoffs`.
+    """
+
+    def __init__(self, payoffs: Payoffs, budget: Budget, outer_scale: float = 1.0) -> None:
+        self.payoffs = payoffs
+        self.budget = budget
+        self.row, self.col = payoffs.pure_plays()
+        #: A gap at which iterative solvers may stop. At 0 they go on to machine precision.
+        self.enough = 0.0
+        #: Whether the strategies came from a basis, which shows that their equations are not singular.
+        self.basic = True
+        self._scale = outer_scale * payoffs.scale
+
+    @property
+    def gap(self) -> float:
+        return -self.col.guarantee - self.row.guarantee
+
+    @property
+    def middle(self) -> float:
+        return (self.row.guarantee - self.col.guarantee) / 2
+
+    @property
+    def sharp(self) -> bool:
+        return is_sharp(self.row, self.col)
+
+    @property
+    def done(self) -> bool:
+        return self.sharp or self.gap <= self.enough
+
+    def report(self, gap: float) -> None:
+        """Show a solver's estimate of its gap as progress."""
+        self.budget.gap = gap / self._scale
+
+    def evaluate(self, x: Floats, y: Floats) -> tuple[Play, Play]:
+        """Two strategies, given as non-negative weights, against every reply."""
+        self.budget.oracle_calls += 2
+        return self.payoffs.row_play(x), self.payoffs.col_play(y)
+
+    def offer(self, x: Floats, y: Floats, basic: bool = False) -> tuple[Play, Play]:
+        """Keep each strategy that beats the best so far, and both if they are an equilibrium."""
+        row, col = self.evaluate(x, y)
+        if is_sharp(row, col):
+            self.row, self.col, self.basic = row, col, basic
+        elif not self.sharp:
+            self.basic = False
+            if row.guarantee > self.row.guarantee:
+                self.row = row
+            if col.guarantee > self.col.guarantee:
+                self.col = col
+        self.report(self.gap)
+        return row, col
+
+    def lift(self, rows: Indices, cols: Indices, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        """Strategies on some rows and columns, as strategies of the whole game."""
+        m, n = self.payoffs.shape
+        return spread(x, rows, m), spread(y, cols, n)
+
+    @contextmanager
+    def restricted(self, rows: Indices, cols: Indices) -> Iterator["Search"]:
+        """A search on some rows and columns, with a shift and scale of its own.
+
+        If it is stopped, what it had found is offered to this one.
+        """
+        inner = Search(Payoffs(self.payoffs.part(rows, cols)), self.budget, self._scale)
+        try:
+            yield inner
+        except BaseException:
+            self.offer(*self.lift(rows, cols, inner.row.mix, inner.col.mix))
+            raise
+
+    def losses(self) -> tuple[Floats, Floats]:
+        """What each row, and each column, loses against the opponent's best strategy so far."""
+        row = self.col.outcomes + self.middle
+        col = self.row.outcomes - self.middle
+        return (
+            np.where(row > self.gap + self.col.errors, row, 0.0),
+            np.where(col > self.gap + self.row.errors, col, 0.0),
+        )

@@ -1,0 +1,55 @@
+"""Whether an equilibrium is the only one, as far as floating point can tell.
+
+It is, exactly when it uses every best reply, both supports have the same size, and the equations on them are
+regular (Bohnenblust, Karlin and Shapley, 1950).
+"""
+
+import numpy as np
+
+from bestplay.zerosum.matrix.payoffs import Play
+from bestplay.zerosum.matrix.search import Search
+
+_CLEAR = 1e5  # how many times the rounding error a quantity must be, to count as not zero
+_LARGEST = 2000  # supports up to this size are tested for regularity
+
+
+def is_unique(search: Search) -> bool | None:
+    """True or False where every margin is clear of rounding, and otherwise None."""
+    if not search.sharp:
+        return None
+    row, col = search.row, search.col
+    verdicts = _uses_all_replies(row, col), _uses_all_replies(col, row)
+    if None in verdicts:
+        return None
+    rows, cols = row.mix.nonzero()[0], col.mix.nonzero()[0]
+    if False in verdicts or len(rows) != len(cols):
+        return False
+    if search.basic:
+        return True
+    if len(rows) > _LARGEST:
+        return None
+    system = np.ones((len(rows) + 1, len(rows) + 1))
+    system[0, 0] = 0
+    system[1:, 1:] = search.payoffs.part(rows, cols)
+    for axis in (1, 0):
+        system /= np.abs(system).max(axis=axis, keepdims=True)
+    try:
+        growth = np.abs(np.linalg.solve(system, np.sin(np.arange(1.0, len(system) + 1) ** 2))).max()
+    except np.linalg.LinAlgError:
+        return False
+    return True if growth < 1e8 else False if growth > 1e13 else None
+
+
+def _uses_all_replies(own: Play, opponent: Play) -> bool | None:
+    used = own.mix > 0
+    if own.mix[used].min() < 1e-9:
+        return None
+    if used.all():
+        return True
+    # An unused strategy is compared with the used one whose outcome is known best.
+    mark = np.where(used, opponent.errors, np.inf).argmin()
+    losses = (opponent.outcomes - opponent.outcomes[mark])[~used]
+    errors = (opponent.errors + opponent.errors[mark])[~used]
+    if (losses <= 3 * errors).any():
+        return False
+    return True if (losses > _CLEAR * errors).all() else None

@@ -1,0 +1,144 @@
+"""The answer to a zero-sum game."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any, ClassVar
+
+import numpy as np
+
+from bestplay.core.arrays import Floats
+from bestplay.core.numbers import Exact, exact_json, exact_text
+from bestplay.core.result import Result
+from bestplay.zerosum.games.labels import to_json
+
+
+class Mixture(Mapping[Any, float]):
+    """A mixed strategy: a read-only mapping from the strategies it uses to their probabilities.
+
+    Looking up one of the game's other strategies gives 0. ``numpy.asarray(mixture)`` is the vector of all
+    probabilities, in the game's order.
+    """
+
+    def __init__(
+        self,
+        strategies: Sequence[Hashable],
+        vector: Floats,
+        losses: Floats,
+        exact: Mapping[int, Exact] | None = None,
+    ) -> None:
+        self._strategies, self._vector, self._losses, self._exact = strategies, vector, losses, exact
+        used = sorted(exact) if exact else vector.nonzero()[0].tolist()
+        self._support = {strategies[i]: i for i in used}
+
+    def __getitem__(self, strategy: Any) -> float:
+        if strategy in self._support:
+            return float(self._vector[self._support[strategy]])
+        if strategy in self._unused:
+            return 0.0
+        raise KeyError(strategy)
+
+    def __contains__(self, strategy: object) -> bool:
+        return strategy in self._support
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._support)
+
+    def __len__(self) -> int:
+        return len(self._support)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        return np.array(self._vector, dtype=dtype)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+    @property
+    def exact_probability(self) -> Mapping[Any, Exact] | None:
+        """The same mapping in fractions, if the game was solved with ``exact=True``."""
+        exact = self._exact
+        return None if exact is None else {strategy: exact[i] for strategy, i in self._support.items()}
+
+    @cached_property
+    def _unused(self) -> dict[Any, float]:
+        pairs = zip(self._strategies, self._losses.tolist(), strict=True)
+        return {strategy: loss for strategy, loss in pairs if strategy not in self._support}
+
+    def _entries(self) -> list[dict[str, Any]]:
+        entries = [{"strategy": to_json(strategy), "probability": p} for strategy, p in self.items()]
+        if self._exact:
+            for entry, index in zip(entries, self._support.values(), strict=True):
+                entry["exact_probability"] = exact_json(self._exact[index])
+        return entries
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class ZeroSumResult(Result):
+    """Two strategies and what they prove: ``lower <= min_j (x'A)_j`` and ``max_i (Ay)_i <= upper``.
+
+    Attributes:
+        value: The midpoint of the bounds, which is what the row player wins.
+        lower: What `row` gets at least, against anything. Rounded down.
+        upper: What `col` gives up at most, against anything. Rounded up.
+        eps: The gap between the bounds that was asked for, before they were rounded.
+        row: The row player's strategy.
+        col: The column player's strategy.
+        exact_value: The value as an ``int`` or a `Fraction`, if the game was solved with ``exact=True``.
+        unique: Whether there is no other equilibrium, or None if that was not settled. It is proved with
+            ``exact=True``, and otherwise holds to within rounding.
+        max_entropy: Whether the strategies were made to be the equilibrium of greatest entropy.
+        method: The method that was asked for.
+        stages: The algorithms that it ran.
+        seed: The seed of a method that draws random numbers, or the one given.
+        iterations: Pivots, Newton steps, regret-matching steps and rounds of strategy generation.
+        oracle_calls: How often a best response was computed.
+        seconds: The time taken, without reading the game.
+    """
+
+    kind: ClassVar[str] = "zero-sum"
+
+    value: float
+    lower: float
+    upper: float
+    eps: float
+    row: Mixture
+    col: Mixture
+    exact_value: Exact | None = None
+    unique: bool | None = None
+    max_entropy: bool = False
+    method: str
+    stages: tuple[str, ...]
+    seed: int | None
+    iterations: int
+    oracle_calls: int
+    seconds: float
+
+    @property
+    def row_losses(self) -> Mapping[Any, float]:
+        """How much less than the value each unused row would get against `col`. 0 for a best reply."""
+        return MappingProxyType(self.row._unused)
+
+    @property
+    def col_losses(self) -> Mapping[Any, float]:
+        """How much more than the value each unused column would give up against `row`."""
+        return MappingProxyType(self.col._unused)
+
+    def __repr__(self) -> str:
+        value = self.value if self.exact_value is None else exact_text(self.exact_value)
+        row, col = (mix if len(mix) <= 8 else f"<{len(mix)} strategies>" for mix in (self.row, self.col))
+        return (
+            f"ZeroSumResult(status={self.status!r}, value={value}, lower={self.lower}, upper={self.upper}, "
+            f"row={row}, col={col})"
+        )
+
+    def _fields(self) -> dict[str, Any]:
+        fields = {name: getattr(self, name) for name in ("value", "lower", "upper", "eps")}
+        if self.exact_value is not None:
+            fields["exact_value"] = exact_json(self.exact_value)
+        for name in ("unique", "max_entropy", "method", "seed", "iterations", "oracle_calls", "seconds"):
+            fields[name] = getattr(self, name)
+        fields |= {"stages": list(self.stages), "row": self.row._entries(), "col": self.col._entries()}
+        for name, losses in (("row_losses", self.row_losses), ("col_losses", self.col_losses)):
+            fields[name] = [{"strategy": to_json(strategy), "loss": loss} for strategy, loss in losses.items()]
+        return fields
