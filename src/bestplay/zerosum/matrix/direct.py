@@ -9,7 +9,7 @@ from bestplay.zerosum.matrix.search import Search
 from bestplay.zerosum.matrix.tableau import Tableau
 
 SMALL_ENTRIES = 2500  # up to here, pivots beat the interior point
-_EXACT_ENTRIES = 80**2  # up to here, exact arithmetic is a cheap last resort
+EXACT_ENTRIES = 80**2  # up to here, exact arithmetic is a cheap last resort
 DENSE_ENTRIES = 2**24  # up to here, a sparse game may be made dense
 _RESCUE_WORK = 1e9
 _GOOD_ENOUGH = 5e-10  # within the default eps
@@ -29,7 +29,7 @@ def direct(search: Search, start: tuple[Floats, Floats] | None = None) -> None:
         interior_point(search, start)
     if not search.sharp and payoffs.size > SMALL_ENTRIES:
         _simplex(search, _RESCUE_WORK)
-    if not search.sharp and payoffs.size <= _EXACT_ENTRIES:
+    if not search.sharp and payoffs.size <= EXACT_ENTRIES:
         from bestplay.zerosum.matrix.pivoting import solve_floats
 
         search.budget.enter("exact pivoting")

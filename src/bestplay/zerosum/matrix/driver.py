@@ -2,17 +2,19 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from bestplay.core.arrays import Floats
 from bestplay.core.budget import Budget, Reason, Stop
 from bestplay.core.numbers import Exact, enclose, nearest_float, simplest
 from bestplay.zerosum.games.matrix import MatrixGame
 from bestplay.zerosum.matrix import entropy
 from bestplay.zerosum.matrix.auto import auto
-from bestplay.zerosum.matrix.direct import direct
+from bestplay.zerosum.matrix.direct import EXACT_ENTRIES, direct
 from bestplay.zerosum.matrix.payoffs import Payoffs
 from bestplay.zerosum.matrix.regret import RegretMatching
 from bestplay.zerosum.matrix.search import Search
@@ -51,35 +53,27 @@ def solve_matrix(game: MatrixGame, options: Options, budget: Budget) -> ZeroSumR
         entropy.require_room(search)
 
     stopped_by: Reason | None = None
-    exact, unique, most_even = None, None, False
+    found = _Findings()
     try:
         with np.errstate(all="ignore"):  # whatever goes wrong in a solver shows in its gap
             METHODS[options.method](search)
-            unique = is_unique(search)
-            if options.exact:
-                from bestplay.zerosum.matrix.exact import exact_near, exact_vertex
-
-                vertex = exact_vertex(game, search)
-                unique = vertex.unique
-            if options.max_entropy and not (most_even := bool(unique) or entropy.max_entropy(search)):
-                raise Stop("precision")
-            if options.exact:
-                exact = exact_near(game, search) if most_even and not unique else vertex
-            elif search.gap > goal:
-                raise Stop("precision")
-    except (Stop, KeyboardInterrupt) as stop:
-        if options.exact or options.max_entropy or search.gap > goal or not isinstance(stop, Stop):
-            stopped_by = stop.reason if isinstance(stop, Stop) else "interrupt"
-        else:  # the gap is met, but one huge payoff may be hiding the rest
-            stopped_by = stop.reason if options.eps is None and not search.done else None
+            _refine(game, search, options, found)
+        if found.exact is None and search.gap > goal:
+            stopped_by = "precision"
+    except KeyboardInterrupt:
+        stopped_by = "interrupt"
+    except Stop as stop:
+        # A gap within the default eps is not yet an answer: one huge payoff may be hiding the rest.
+        reached = search.gap <= goal and (search.done or options.eps is not None)
+        stopped_by = None if reached and not (options.exact or options.max_entropy) else stop.reason
 
     return ZeroSumResult(
-        **(_float_answer(game, search) if exact is None else _exact_answer(game, exact)),
+        **(_float_answer(game, search) if found.exact is None else _exact_answer(game, found.exact)),
         game=fingerprint,
         stopped_by=stopped_by,
         eps=eps,
-        unique=unique,
-        max_entropy=most_even,
+        unique=found.unique,
+        max_entropy=found.max_entropy,
         method=options.method,
         stages=tuple(budget.stages or ["saddle point"] * search.sharp),
         seed=options.seed,
@@ -87,6 +81,33 @@ def solve_matrix(game: MatrixGame, options: Options, budget: Budget) -> ZeroSumR
         oracle_calls=budget.oracle_calls + 2,
         seconds=budget.seconds,
     )
+
+
+@dataclass
+class _Findings:
+    """What is known beyond the strategies. It is filled in step by step, as a run may stop at any of them."""
+
+    unique: bool | None = None
+    max_entropy: bool = False
+    exact: "ExactEquilibrium | None" = None
+
+
+def _refine(game: MatrixGame, search: Search, options: Options, found: _Findings) -> None:
+    """Settle uniqueness, and do what ``exact`` and ``max_entropy`` ask for."""
+    found.unique = is_unique(search)
+    doubtful = options.max_entropy and found.unique is None and search.payoffs.size <= EXACT_ENTRIES
+    if options.exact or doubtful:
+        from bestplay.zerosum.matrix.exact import exact_near, exact_vertex
+
+        vertex = exact_vertex(game, search)
+        found.unique = vertex.unique
+        search.offer(*vertex.floats(), basic=True)
+    if options.max_entropy:
+        found.max_entropy = found.unique or entropy.max_entropy(search)
+        if not found.max_entropy:
+            raise Stop("precision")
+    if options.exact:
+        found.exact = exact_near(game, search) if options.max_entropy and not found.unique else vertex
 
 
 def _float_answer(game: MatrixGame, search: Search) -> dict[str, Any]:
@@ -113,20 +134,18 @@ def _exact_answer(game: MatrixGame, found: "ExactEquilibrium") -> dict[str, Any]
     def fraction(number: Any) -> Exact:
         return simplest(Fraction(int(number.p), int(number.q)))
 
-    def mixture(labels: Any, mix: dict[int, Any], outcomes: list[Any]) -> Mixture:
+    def mixture(labels: Any, vector: Floats, mix: dict[int, Any], outcomes: list[Any]) -> Mixture:
         exact = {index: fraction(p) for index, p in mix.items()}
-        vector = np.zeros(len(labels))
-        vector[list(exact)] = [float(p) for p in exact.values()]
         losses = [nearest_float(fraction(abs(outcome - level))) for outcome in outcomes]
         return Mixture(labels, vector, np.array(losses), exact)
 
-    level = found.value
+    level, (x, y) = found.value, found.floats()
     lower, value, upper = enclose(fraction(level), fraction(level))
     return {
         "value": value,
         "lower": lower,
         "upper": upper,
         "exact_value": fraction(level),
-        "row": mixture(game.rows, found.row, found.against_rows),
-        "col": mixture(game.cols, found.col, found.against_cols),
+        "row": mixture(game.rows, x, found.row, found.against_rows),
+        "col": mixture(game.cols, y, found.col, found.against_cols),
     }

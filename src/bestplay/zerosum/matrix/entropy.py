@@ -12,7 +12,7 @@ from bestplay.core.budget import Budget
 from bestplay.core.child import call
 from bestplay.core.errors import InputError, flag
 from bestplay.zerosum.matrix.interior import interior_point
-from bestplay.zerosum.matrix.search import Search, is_sharp
+from bestplay.zerosum.matrix.search import Search
 
 _LARGEST_SPARSE = 2**27
 _APART_WORK = 600**3
@@ -29,9 +29,10 @@ def require_room(search: Search) -> None:
 
 def max_entropy(search: Search) -> bool:
     """Replace the search's strategies. False if floats cannot tell which strategies are optimal."""
-    x, y = interior_point(search)
-    if not is_sharp(*search.evaluate(x, y)):
+    centre = interior_point(search, central=True)
+    if centre is None:
         return False
+    x, y = centre
     search.budget.enter("maximum entropy")
     matrix = search.payoffs.part() - search.middle
     mixes = []

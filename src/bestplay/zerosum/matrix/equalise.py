@@ -41,7 +41,7 @@ def equalise(matrix: Floats, weights: Floats, used: Mask, budget: Budget) -> Flo
 
     polished = np.zeros(len(weights))
     for places, values in ((rows, x * row_scale), (m + cols, y * col_scale)):
-        kept = np.maximum(values[1:], 0)
+        kept = np.where(values[1:] > 1e-7 * weights[places], values[1:], 0.0)  # less is a 0 that was rounded
         polished[places] = kept if 0 < kept.sum() < np.inf else weights[places]
     return polished
 

@@ -15,8 +15,8 @@ from bestplay.core.errors import InputError, flag
 from bestplay.core.numbers import Exact
 from bestplay.zerosum.games.matrix import MatrixGame
 from bestplay.zerosum.matrix.payoffs import Play
-from bestplay.zerosum.matrix.pivoting import Mix, Table, by_weight, pivot, rationals, sides
-from bestplay.zerosum.matrix.search import Search
+from bestplay.zerosum.matrix.pivoting import Mix, Table, by_weight, pivot, rationals, sides, to_floats
+from bestplay.zerosum.matrix.search import Search, ties
 
 _APART_ENTRIES = 150**2  # from here on, one solve may outlast the second in which a run must stop
 
@@ -33,6 +33,9 @@ class ExactEquilibrium:
     @property
     def value(self) -> Any:
         return min(self.against_cols)
+
+    def floats(self) -> tuple[Floats, Floats]:
+        return to_floats(self.row, len(self.against_rows)), to_floats(self.col, len(self.against_cols))
 
     @property
     def holds(self) -> bool:
@@ -105,9 +108,7 @@ def _simple(probability: float) -> Any:
 
 def _tight(own: Play, opponent: Play) -> list[int]:
     """The support, and then the other strategies that do as well."""
-    slack = opponent.outcomes - opponent.outcomes.min()
-    tight = (slack <= 100 * opponent.errors + 1e-14 * np.abs(opponent.outcomes).max()) & (own.mix == 0)
-    return by_weight(own.mix) + [int(strategy) for strategy in tight.nonzero()[0]]
+    return by_weight(own.mix) + [int(strategy) for strategy in ties(own, opponent, 100).nonzero()[0]]
 
 
 def _promising(own: Play, opponent: Play) -> list[int]:

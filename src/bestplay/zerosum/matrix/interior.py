@@ -16,7 +16,7 @@ from bestplay.core.arrays import Floats, Mask
 from bestplay.core.budget import Budget
 from bestplay.zerosum.matrix.cholesky import Gram
 from bestplay.zerosum.matrix.equalise import equalise
-from bestplay.zerosum.matrix.search import Search, is_sharp
+from bestplay.zerosum.matrix.search import Search, is_sharp, ties
 
 _CORRECTIONS = 3
 _WARM_BLEND = 0.01
@@ -34,10 +34,12 @@ class _Point:
         return float(self.weights @ self.losses)
 
 
-def interior_point(search: Search, start: tuple[Floats, Floats] | None = None) -> tuple[Floats, Floats]:
-    """Solve the search's game, starting near ``start`` if given.
+def interior_point(
+    search: Search, start: tuple[Floats, Floats] | None = None, central: bool = False
+) -> tuple[Floats, Floats] | None:
+    """Solve the search's game, starting near ``start`` if given. Returns the equilibrium, if it reaches one.
 
-    Returns the central equilibrium, whose supports are the largest possible, or else the last iterate.
+    With ``central``, only an equilibrium that uses every best reply will do: its supports are the largest.
     """
     search.budget.enter("interior point")
     matrix = search.payoffs.part()
@@ -45,39 +47,37 @@ def interior_point(search: Search, start: tuple[Floats, Floats] | None = None) -
     if flipped:
         matrix = np.negative(matrix.T, order="C")
     m = len(matrix)
+    path = [_first_point(matrix, start[::-1] if start and flipped else start)]
 
     def pair(weights: Floats) -> tuple[Floats, Floats]:
         return (weights[m:], weights[:m]) if flipped else (weights[:m], weights[m:])
 
-    path = [_first_point(matrix, start[::-1] if start and flipped else start)]
-    answer = pair(path[0].weights)
-
-    def settles(used: Mask) -> bool:
-        nonlocal answer
-        if not (used[:m].any() and used[m:].any()):
-            return False
-        answer = pair(equalise(matrix, path[-1].weights, used, search.budget))
-        return is_sharp(*search.offer(*answer))
-
-    used = tried = np.zeros(0, dtype=bool)
-    tried_gap, settled = 0.0, False
     try:
-        for point in _iterates(matrix, path[0], search.budget):
-            path.append(point)
-            search.report(point.gap)
-            before, (used, clear) = used, _supports(path)
-            fresh = not np.array_equal(used, tried) or point.gap < 1e-2 * tried_gap
-            if fresh and (clear or np.array_equal(used, before)):
-                tried, tried_gap = used, point.gap
-                if settled := settles(used):
-                    return answer
-        if not np.array_equal(used, tried) and (settled := settles(used)):
-            return answer
+        for used in _guesses(matrix, path, search):
+            if used[:m].any() and used[m:].any():
+                row, col = search.offer(*pair(equalise(matrix, path[-1].weights, used, search.budget)))
+                if is_sharp(row, col) and (not central or not (ties(row, col).any() or ties(col, row).any())):
+                    return row.mix, col.mix
     finally:
-        if not settled:
-            answer = pair(path[-1].weights)
-            search.offer(*answer)
-    return answer
+        if not search.sharp:
+            search.offer(*pair(path[-1].weights))
+    return None
+
+
+def _guesses(matrix: Floats, path: list[_Point], search: Search) -> Iterator[Mask]:
+    """Extend the path, and give the supports whenever they look settled enough to be worth a try."""
+    used = tried = np.zeros(0, dtype=bool)
+    tried_gap = 0.0
+    for point in _iterates(matrix, path[0], search.budget):
+        path.append(point)
+        search.report(point.gap)
+        before, (used, clear) = used, _supports(path)
+        fresh = not np.array_equal(used, tried) or point.gap < 1e-2 * tried_gap
+        if fresh and (clear or np.array_equal(used, before)):
+            tried, tried_gap = used, point.gap
+            yield used
+    if not np.array_equal(used, tried):
+        yield used
 
 
 def _iterates(matrix: Floats, point: _Point, budget: Budget) -> Iterator[_Point]:

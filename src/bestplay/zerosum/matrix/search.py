@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from bestplay.core.arrays import Floats, Indices, spread
+from bestplay.core.arrays import Floats, Indices, Mask, spread
 from bestplay.core.budget import Budget
 from bestplay.zerosum.matrix.payoffs import Payoffs, Play
 
@@ -13,6 +13,14 @@ from bestplay.zerosum.matrix.payoffs import Payoffs, Play
 def is_sharp(row: Play, col: Play) -> bool:
     """Whether rounding alone explains the gap between two strategies."""
     return row.ceiling + col.ceiling >= 0
+
+
+def ties(own: Play, opponent: Play, doubt: float = 3.0) -> Mask:
+    """The unused strategies that do as well as the used ones, to ``doubt`` times the rounding error."""
+    used = own.mix > 0
+    mark = np.where(used, opponent.errors, np.inf).argmin()  # the used one whose outcome is known best
+    tied: Mask = opponent.outcomes - opponent.outcomes[mark] <= doubt * (opponent.errors + opponent.errors[mark])
+    return tied & ~used
 
 
 class Search:

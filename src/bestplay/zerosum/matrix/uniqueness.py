@@ -7,7 +7,7 @@ regular (Bohnenblust, Karlin and Shapley, 1950).
 import numpy as np
 
 from bestplay.zerosum.matrix.payoffs import Play
-from bestplay.zerosum.matrix.search import Search
+from bestplay.zerosum.matrix.search import Search, ties
 
 _CLEAR = 1e5  # how many times the rounding error a quantity must be, to count as not zero
 _LARGEST = 2000  # supports up to this size are tested for regularity
@@ -41,15 +41,8 @@ def is_unique(search: Search) -> bool | None:
 
 
 def _uses_all_replies(own: Play, opponent: Play) -> bool | None:
-    used = own.mix > 0
-    if own.mix[used].min() < 1e-9:
+    if own.mix[own.mix > 0].min() < 1e-9:
         return None
-    if used.all():
+    if not ties(own, opponent, _CLEAR).any():
         return True
-    # An unused strategy is compared with the used one whose outcome is known best.
-    mark = np.where(used, opponent.errors, np.inf).argmin()
-    losses = (opponent.outcomes - opponent.outcomes[mark])[~used]
-    errors = (opponent.errors + opponent.errors[mark])[~used]
-    if (losses <= 3 * errors).any():
-        return False
-    return True if (losses > _CLEAR * errors).all() else None
+    return False if ties(own, opponent).any() else None
