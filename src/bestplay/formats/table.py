@@ -11,6 +11,7 @@ from bestplay.formats.text import read_grid
 from bestplay.zerosum.games.entries import Entries, to_float
 from bestplay.zerosum.games.matrix import MatrixGame
 
+_LONG_EXPONENT = re.compile(r"e[+-]?\d{5}")
 _NOT_INTEGER = re.compile(r"[./eE]")
 
 
@@ -53,13 +54,15 @@ def read_table(data: bytes, name: str, labels: str | None = None) -> MatrixGame:
     integers = True
     for row in range(len(payoffs)):
         cells = typed(row)
-        try:
+        text = " ".join(cells)
+        try:  # float() is fast, but it also takes nan, 1_0, and exponents that an exact reading could not
             payoffs[row] = list(map(float, cells))
-            plain = np.isfinite(payoffs[row]).all() and "_" not in "".join(cells)
+            plain = np.isfinite(payoffs[row]).all() and "_" not in text
+            plain = plain and (payoffs[row].all() or not _LONG_EXPONENT.search(text.lower()))
         except ValueError:
             plain = False
         if not plain:
             payoffs[row] = [to_float(cell, place, row, col) for col, cell in enumerate(cells)]
-        integers = integers and not _NOT_INTEGER.search("".join(cells))
+        integers = integers and not _NOT_INTEGER.search(text)
     faithful = integers and np.abs(payoffs).max() < 2**53
     return MatrixGame(Entries(payoffs, None if faithful else typed), rows, cols)

@@ -42,7 +42,9 @@ def columns(rows: Sequence[Sequence[str]], indent: str = "  ") -> list[str]:
 
 def within(value: float, lower: float, upper: float) -> str:
     """The value with the fewest digits that keep it near the middle of its bounds."""
-    slack = (upper / 2 - lower / 2) * (1.0 if upper - lower < 1e-9 * abs(value) else 0.1)
+    slack = upper / 2 - lower / 2
+    if slack > 1e-12 * max(abs(value), 1e-2 * (lower <= 0 <= upper)):  # more than rounding
+        slack /= 10
     if abs(value) <= slack:
         return "0"
     short = next(s for digits in range(17) if abs((s := float(f"{value:.{digits}e}")) - value) <= slack)

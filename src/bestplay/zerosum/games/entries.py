@@ -115,9 +115,12 @@ def _from_lists(source: Any, place: Place) -> Entries:
                 f"but row 0 has length {len(table[0])}"
             )
     _require_table((len(table), len(table[0]) if table else 0))
-    if {type(cell) for row in table for cell in row} <= {int, float, np.float64, np.int64}:
+    types = {type(cell) for row in table for cell in row}
+    if types <= {int, float, np.float64, np.int64}:
         array = np.array(table)
-        if array.dtype.kind == "i" or (array.dtype.kind == "f" and not np.abs(array).max() >= 2**53):
+        # Among floats, a large integer has been rounded.
+        faithful = types <= {float, np.float64} or (array.dtype.kind == "f" and np.abs(array).max() < 2**53)
+        if faithful or array.dtype.kind == "i":
             return _from_array(array, place)
     rounded = [[to_float(cell, place, i, j) for j, cell in enumerate(row)] for i, row in enumerate(table)]
     return Entries(np.array(rounded), table.__getitem__)

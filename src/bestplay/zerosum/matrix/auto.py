@@ -35,17 +35,17 @@ def _narrow(search: Search) -> None:
     if not search.done:
         count = 3 * min(m, n)
         rows, cols = _likely(search.row.mix, search.col, count), _likely(search.col.mix, search.row, count)
-        generate_by_solves(search, rows, cols, direct, (search.row.mix, search.col.mix))
+        generate_by_solves(search, rows, cols, direct)
 
 
 def _large(search: Search) -> None:
     """Look briefly for small supports. Failing that, let regret matching guess them, and solve there."""
     payoffs = search.payoffs
-    generate_by_pivots(search, min(2 * payoffs.size, 2e7))
+    generate_by_pivots(search, min(max(payoffs.size, 5e5), 2e7))
     if search.done:
         return
     # About as many steps as take the time of the finish.
-    steps = max(150, min(min(payoffs.shape) // 7, 3000))
+    steps = max(130, min(min(payoffs.shape) // 8, 3000))
     with RegretMatching(search) as regret:
         regret.run(steps)
         if not search.done and search.gap < 10 * search.enough:
@@ -59,7 +59,7 @@ def _large(search: Search) -> None:
     if payoffs.sparse and payoffs.size > DENSE_ENTRIES and len(rows) * len(cols) > _HUGE_SUPPORTS:
         direct(search)
     else:
-        generate_by_solves(search, rows, cols, direct, (search.row.mix, search.col.mix))
+        generate_by_solves(search, rows, cols, direct)
 
 
 def _likely(mix: Floats, opponent: Play, count: int) -> Indices:

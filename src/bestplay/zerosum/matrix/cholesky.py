@@ -5,7 +5,6 @@ import numpy as np
 from bestplay.core.arrays import Floats
 from bestplay.core.budget import Budget
 
-_PANEL = 192  # columns factored at once: wide enough for matrix products to run at full speed
 _LEAF = 48
 _RIDGES = (1e-15, 1e-13, 1e-11, 1e-8, 1e-4)
 
@@ -32,9 +31,10 @@ class Gram:
     def _factor(self, w: Floats, diagonal: Floats, budget: Budget) -> None:
         lower, size = self._lower, len(w)
         self._panels.clear()
-        for start in range(0, size, _PANEL):
+        width = min(max(size // 8, 96), 256)  # wider panels multiply faster, but cost more to invert
+        for start in range(0, size, width):
             budget.check()
-            stop = min(start + _PANEL, size)
+            stop = min(start + width, size)
             here, below, left = slice(start, stop), slice(stop, size), slice(0, start)
             square = w[here] @ w[here].T
             panel = w[below] @ w[here].T

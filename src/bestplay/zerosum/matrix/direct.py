@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from bestplay.core.arrays import Floats
 from bestplay.zerosum.matrix.highs import highs
 from bestplay.zerosum.matrix.interior import interior_point
-from bestplay.zerosum.matrix.search import Search
+from bestplay.zerosum.matrix.search import Pair, Search
 from bestplay.zerosum.matrix.tableau import Tableau
 
 SMALL_ENTRIES = 2500  # up to here, pivots beat the interior point
@@ -15,7 +14,7 @@ _RESCUE_WORK = 1e9
 _GOOD_ENOUGH = 5e-10  # within the default eps
 
 
-def direct(search: Search, start: tuple[Floats, Floats] | None = None) -> None:
+def direct(search: Search, start: Pair | None = None) -> None:
     """Try the methods from the fastest to the surest, until rounding alone explains the gap."""
     payoffs = search.payoffs
     if search.sharp:

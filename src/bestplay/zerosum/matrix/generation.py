@@ -1,23 +1,17 @@
 """Strategy generation: solve the game on some strategies, add those that beat the answer, and repeat."""
 
-from collections.abc import Callable
-
 import numpy as np
 
-from bestplay.core.arrays import Floats, Indices
+from bestplay.core.arrays import Indices
 from bestplay.zerosum.matrix.payoffs import Play
-from bestplay.zerosum.matrix.search import Search
+from bestplay.zerosum.matrix.search import Search, Solver
 from bestplay.zerosum.matrix.tableau import Tableau
-
-Start = tuple[Floats, Floats] | None
-
-_FEW = 14
 
 
 def generate_by_pivots(search: Search, work: float) -> None:
     """Grow one tableau from the safest pure strategies. Fast where an equilibrium with small supports exists.
 
-    Gives up once the work, counted in tableau entries, passes ``work``, or later while the supports stay tiny.
+    Gives up once the work, counted in tableau entries, passes ``work``, or later while the gap is falling fast.
     """
     search.budget.enter("strategy generation")
     payoffs = search.payoffs
@@ -25,9 +19,11 @@ def generate_by_pivots(search: Search, work: float) -> None:
     rows, cols = np.array([payoffs.safest_row]), np.array([payoffs.safest_col])
     tableau = Tableau(float(payoffs.part(rows, cols)[0, 0]))
     row, col = payoffs.pure_plays()
+    gaps = [search.gap] * 4
     while not search.done:
         used = int(np.count_nonzero(row.mix)), int(np.count_nonzero(col.mix))
-        allowed = work * (20 if max(used) <= _FEW else 1)
+        gaps.append(search.gap)
+        allowed = work * (30 if gaps[-1] < gaps[-5] / 4 else 1)
         if tableau.work > allowed:
             return
         search.budget.step()
@@ -53,17 +49,11 @@ def _batch(support: int, own: int, other: int) -> int:
     return (4 + support // 2) * (4 if own > 8 * other else 1)
 
 
-def generate_by_solves(
-    search: Search, rows: Indices, cols: Indices, solver: Callable[[Search, Start], None], start: Start = None
-) -> None:
+def generate_by_solves(search: Search, rows: Indices, cols: Indices, solver: Solver) -> None:
     """Solve afresh on ``rows`` and ``cols`` and on ever more, each time from near the answer before."""
-    spare = 1
+    row, col, spare = search.row, search.col, 1
     while not search.done:
-        with search.restricted(rows, cols) as inner:
-            near = start and start[0][rows].any() and start[1][cols].any()
-            solver(inner, (start[0][rows], start[1][cols]) if start and near else None)
-        start = search.lift(rows, cols, inner.row.mix, inner.col.mix)
-        row, col = search.offer(*start, basic=inner.basic)
+        row, col = search.solve_part(rows, cols, solver, (row.mix, col.mix))
         batch = max(64, min(len(rows), len(cols)))
         new_rows, new_cols = _replies(col, rows, batch, spare), _replies(row, cols, batch, spare)
         spare *= 3

@@ -16,7 +16,7 @@ from bestplay.core.arrays import Floats, Mask
 from bestplay.core.budget import Budget
 from bestplay.zerosum.matrix.cholesky import Gram
 from bestplay.zerosum.matrix.equalise import equalise
-from bestplay.zerosum.matrix.search import Search, is_sharp, ties
+from bestplay.zerosum.matrix.search import Pair, Search, is_sharp, ties
 
 _CORRECTIONS = 3
 _WARM_BLEND = 0.01
@@ -34,9 +34,7 @@ class _Point:
         return float(self.weights @ self.losses)
 
 
-def interior_point(
-    search: Search, start: tuple[Floats, Floats] | None = None, central: bool = False
-) -> tuple[Floats, Floats] | None:
+def interior_point(search: Search, start: Pair | None = None, central: bool = False) -> Pair | None:
     """Solve the search's game, starting near ``start`` if given. Returns the equilibrium, if it reaches one.
 
     With ``central``, only an equilibrium that uses every best reply will do: its supports are the largest.
@@ -49,7 +47,7 @@ def interior_point(
     m = len(matrix)
     path = [_first_point(matrix, start[::-1] if start and flipped else start)]
 
-    def pair(weights: Floats) -> tuple[Floats, Floats]:
+    def pair(weights: Floats) -> Pair:
         return (weights[m:], weights[:m]) if flipped else (weights[:m], weights[m:])
 
     try:
@@ -96,7 +94,7 @@ def _iterates(matrix: Floats, point: _Point, budget: Budget) -> Iterator[_Point]
             yield point
 
 
-def _first_point(matrix: Floats, start: tuple[Floats, Floats] | None) -> _Point:
+def _first_point(matrix: Floats, start: Pair | None) -> _Point:
     """Interior strategies that give little weight to lines of large payoffs, and losses to match."""
     magnitudes = np.abs(matrix)
     sizes = magnitudes.mean(axis=1), magnitudes.mean(axis=0)

@@ -11,11 +11,11 @@ from typing import Self
 
 import numpy as np
 
-from bestplay.core.arrays import Floats
+from bestplay.core.arrays import EPSILON, Floats
 from bestplay.zerosum.matrix.search import Search
 from bestplay.zerosum.matrix.sweep import FUSED_ENTRIES, FusedSweep, Sweep, match
 
-_SINGLE_PRECISION = 2e-7  # the gap that float32 steps can reach
+_SINGLE_PRECISION = 1e-6  # the gap that float32 steps are sure to reach, over a typical payoff
 _RESTART_AFTER = 1000  # steps; before that, restarts slow the averages down
 _LOOK_EVERY = 4
 
@@ -28,15 +28,15 @@ class RegretMatching:
         self._search = search
         self._sweep = self._new_sweep(np.float32)
         m, n = search.payoffs.shape
-        self.row_rates, self.col_rates = self._rates()
-        self.x, self.y = (_unit(np.sqrt(rates)) for rates in (self.row_rates, self.col_rates))
+        self._row_rates, self._col_rates, self._size = self._rates()
+        self.x, self.y = (_unit(np.sqrt(rates)) for rates in (self._row_rates, self._col_rates))
         self._row_regrets, self._col_regrets = np.zeros(m), np.zeros(n)
         self._costs = search.payoffs.row_play(self.x).outcomes
         #: Weighted sums of x, y, A y and x'A.
         self._sums = [np.zeros(size) for size in (m, n, m, n)]
         self._weight, self._age, self._restart_gap = 0.0, 0, math.inf
         self._best = self.x, self.y
-        self.steps = 0
+        self.steps = self._improved = 0
         #: The gap of the best strategies, as the steps' own arithmetic sees it.
         self.gap = math.inf
 
@@ -53,14 +53,15 @@ class RegretMatching:
         fused = not payoffs.sparse and payoffs.size >= FUSED_ENTRIES
         return (FusedSweep if fused else Sweep)(payoffs, dtype, self._search.budget)
 
-    def _rates(self) -> tuple[Floats, Floats]:
-        """Inverse square lengths. A short line counts as a typical one, which keeps the rates at most 1."""
+    def _rates(self) -> tuple[Floats, Floats, float]:
+        """Inverse square lengths, and the size of a typical payoff."""
         cols = np.ones(self._search.payoffs.shape[1])
         for _ in range(2):
-            rows, cols = (_rate(part) for part in self._sweep.squares(self._search.budget, cols))
+            row_squares, col_squares = self._sweep.squares(self._search.budget, cols / cols.sum())
+            cols = _rate(col_squares)
             if cols.min() > 0.1:  # the columns are alike, so the rows' lengths were fair
                 break
-        return rows, cols
+        return _rate(row_squares), cols, math.sqrt(_typical(row_squares))
 
     def run(self, steps: float) -> None:
         """Step until the search is done or ``steps`` steps have been taken in all."""
@@ -68,30 +69,25 @@ class RegretMatching:
         while self.steps < steps and not search.done:
             search.budget.step()
             self._step()
-            single = self._sweep.dtype is np.float32
-            if self.gap <= max(aim, _SINGLE_PRECISION * self._typical() if single else 1e-17):
+            stalled = self.gap < _SINGLE_PRECISION * self._size or self.steps > 2 * self._improved + 200
+            if self.gap <= max(aim, EPSILON * self._size):
                 search.offer(*self._best)
-                if single and self.gap > aim and not search.done:
-                    self._sweep.close()
-                    self._sweep = self._new_sweep(np.float64)
-                    self._restart(self._best)
-                    self._costs = search.payoffs.row_play(self.x).outcomes
-                else:
-                    aim = 0.7 * min(aim, self.gap)
-                self.gap = math.inf
+                aim, self.gap = 0.7 * min(aim, self.gap), math.inf
+            elif stalled and self._sweep.dtype is np.float32:
+                search.offer(*self._best)
+                self._sweep.close()
+                self._sweep = self._new_sweep(np.float64)
+                self._restart(self._best)
+                self._costs, self.gap = search.payoffs.row_play(self.x).outcomes, math.inf
         if not search.done:
             search.offer(*self._best)
 
-    def _typical(self) -> float:
-        """The size of the numbers being summed, at most 1."""
-        return min(1.0, 30 * float(np.median(np.abs(self._costs))))
-
     def _step(self) -> None:
         y = self.y
-        gains, weights, costs = self._sweep(y, float(self._costs @ y), self._row_regrets, self.row_rates)
+        gains, weights, costs = self._sweep(y, float(self._costs @ y), self._row_regrets, self._row_rates)
         if (total := weights.sum()) > 1e-30:
             self.x, self._costs = weights / total, costs / total
-        weights = match(self._col_regrets, self._costs @ y - self._costs, self.col_rates)
+        weights = match(self._col_regrets, self._costs @ y - self._costs, self._col_rates)
         if (total := weights.sum()) > 0:
             self.y = weights / total
         self._search.budget.oracle_calls += 2
@@ -110,7 +106,7 @@ class RegretMatching:
         pair = (self.x, y) if last <= average else (_unit(self._sums[0]), _unit(self._sums[1]))
         gap = min(last, average)
         if gap < self.gap:
-            self.gap, self._best = gap, pair
+            self.gap, self._best, self._improved = gap, pair, self.steps
             self._search.report(min(gap, self._search.gap))
         if self.steps > _RESTART_AFTER and (gap < 0.3 * self._restart_gap or 2 * self._age > self.steps):
             self._restart_gap = gap
@@ -121,8 +117,8 @@ class RegretMatching:
     def _restart(self, pair: tuple[Floats, Floats]) -> None:
         """Go on from these strategies, with regrets of the same total that produce them."""
         self.x, self.y = pair
-        self._row_regrets = self.x / self.row_rates * (self._row_regrets @ self.row_rates)
-        self._col_regrets = self.y / self.col_rates * (self._col_regrets @ self.col_rates)
+        self._row_regrets = self.x / self._row_rates * (self._row_regrets @ self._row_rates)
+        self._col_regrets = self.y / self._col_rates * (self._col_regrets @ self._col_rates)
         for running in self._sums:
             running[:] = 0
         self._weight, self._age = 0.0, 0
@@ -133,6 +129,11 @@ def _unit(weights: Floats) -> Floats:
     return mix
 
 
+def _typical(squares: Floats) -> float:
+    return float(np.median(squares[squares > 0])) if squares.any() else 1.0
+
+
 def _rate(squares: Floats) -> Floats:
-    typical = float(np.median(squares[squares > 0])) if squares.any() else 1.0
+    """A short line counts as a typical one, which keeps the rates at most 1."""
+    typical = _typical(squares)
     return np.maximum(typical / np.maximum(squares, typical), 1e-30)

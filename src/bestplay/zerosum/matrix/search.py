@@ -1,13 +1,17 @@
 """The state that the matrix solvers share: the payoffs, the budget, and the best strategies so far."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 import numpy as np
 
 from bestplay.core.arrays import Floats, Indices, Mask, spread
 from bestplay.core.budget import Budget
 from bestplay.zerosum.matrix.payoffs import Payoffs, Play
+
+#: Weights for the rows and for the columns.
+Pair = tuple[Floats, Floats]
+#: Solves a search's game, starting near a pair of strategies if given one.
+Solver = Callable[["Search", Pair | None], None]
 
 
 def is_sharp(row: Play, col: Play) -> bool:
@@ -78,23 +82,20 @@ class Search:
         self.report(self.gap)
         return row, col
 
-    def lift(self, rows: Indices, cols: Indices, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    def lift(self, rows: Indices, cols: Indices, x: Floats, y: Floats) -> Pair:
         """Strategies on some rows and columns, as strategies of the whole game."""
         m, n = self.payoffs.shape
         return spread(x, rows, m), spread(y, cols, n)
 
-    @contextmanager
-    def restricted(self, rows: Indices, cols: Indices) -> Iterator["Search"]:
-        """A search on some rows and columns, with a shift and scale of its own.
-
-        If it is stopped, what it had found is offered to this one.
-        """
+    def solve_part(self, rows: Indices, cols: Indices, solver: Solver, start: Pair | None) -> tuple[Play, Play]:
+        """Solve the game on some rows and columns, with a shift and scale of its own, and offer the answer."""
         inner = Search(Payoffs(self.payoffs.part(rows, cols)), self.budget, self._scale)
+        near = (start[0][rows], start[1][cols]) if start else None
         try:
-            yield inner
-        except BaseException:
-            self.offer(*self.lift(rows, cols, inner.row.mix, inner.col.mix))
-            raise
+            solver(inner, near if near and near[0].any() and near[1].any() else None)
+        finally:
+            plays = self.offer(*self.lift(rows, cols, inner.row.mix, inner.col.mix), basic=inner.basic)
+        return plays
 
     def losses(self) -> tuple[Floats, Floats]:
         """What each row, and each column, loses against the opponent's best strategy so far."""

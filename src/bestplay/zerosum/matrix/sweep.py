@@ -71,7 +71,7 @@ class FusedSweep(Sweep):
                 self.matrix[rows] = payoffs.part(rows)
         self.matrix.flags.writeable = False  # or numba would compile once more for read-only files
         self._payoffs = payoffs
-        edges = np.linspace(0, payoffs.shape[0], min(cores(), 8) + 1).astype(int)
+        edges = np.linspace(0, payoffs.shape[0], min(cores(), 8, payoffs.shape[0]) + 1).astype(int)
         self._shares = [slice(start, stop) for start, stop in pairwise(edges)]
         self._pool = ThreadPoolExecutor(len(self._shares))
 

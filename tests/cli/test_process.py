@@ -1,0 +1,64 @@
+"""What only a real process shows: a terminal, a signal, and what gets imported."""
+
+import json
+import os
+import pty
+import select
+import signal
+import subprocess
+import sys
+
+import bestplay
+
+ENDLESS = [
+    sys.executable,
+    "-m",
+    "bestplay",
+    "solve",
+    "random",
+    "rows=400",
+    "--method",
+    "cfr",
+    "--eps",
+    "0",
+    "--json",
+]
+
+
+def test_a_terminal_shows_the_gap_and_ctrl_c_gives_the_best_so_far():
+    ours, theirs = pty.openpty()
+    with subprocess.Popen(
+        ENDLESS,
+        stdout=subprocess.PIPE,
+        stderr=theirs,
+        env=os.environ | {"TERM": "xterm"},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits SIG_IGN
+    ) as process:
+        try:
+            screen = b""
+            while b"gap" not in screen:
+                assert select.select([ours], [], [], 60)[0]
+                screen += os.read(ours, 4096)
+            process.send_signal(signal.SIGINT)
+            record = json.loads(process.communicate(timeout=60)[0])
+        finally:
+            process.kill()
+            os.close(ours)
+            os.close(theirs)
+    assert b"regret matching" in screen
+    assert (process.returncode, record["status"], record["stopped_by"]) == (130, "limit", "interrupt")
+    bestplay.check(record, bestplay.game("random", rows=400))
+
+
+def test_a_pipe_gets_no_progress_bar():
+    done = subprocess.run([*ENDLESS, "--time-limit", "0.8"], capture_output=True, text=True)
+    assert done.returncode == 3
+    assert [line.split()[0] for line in done.stderr.splitlines()] == ["warning:"]
+
+
+def test_a_small_answer_loads_nothing_heavy():
+    script = (
+        "import sys, bestplay, bestplay.cli; game = [[3, -1], [-2, 4]]; bestplay.check(bestplay.solve(game), game); "
+        "print(sorted({'numba', 'scipy', 'highspy', 'flint', 'matplotlib', 'pandas'} & set(sys.modules)))"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"

@@ -1,0 +1,45 @@
+import os
+import tempfile
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+# Kernels index without checks unless told to, and numba's cache does not know the difference.
+_CACHE = tempfile.TemporaryDirectory()
+os.environ.update(NUMBA_BOUNDSCHECK="1", NUMBA_CACHE_DIR=_CACHE.name)
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=100,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def pytest_unconfigure():
+    _CACHE.cleanup()
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Write text or bytes to a scratch file, and give its path."""
+
+    def write(content, name="game.csv"):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return str(path)
+
+    return write
+
+
+@pytest.fixture
+def run():
+    """Run the command line in this process."""
+    from typer.testing import CliRunner
+
+    from bestplay.cli import app
+
+    return lambda *words, stdin=None: CliRunner().invoke(app, list(map(str, words)), stdin, catch_exceptions=False)
