@@ -58,7 +58,7 @@ def test_a_pipe_gets_no_progress_bar():
 
 def test_a_small_answer_loads_nothing_heavy():
     script = (
-        "import sys, bestplay, bestplay.cli; game = [[3, -1], [-2, 4]]; bestplay.check(bestplay.solve(game), game); "
+        "import sys, bestplay.cli; game = [[3, -1], [-2, 4]]; bestplay.check(bestplay.solve(game), game); "
         "print(sorted({'numba', 'scipy', 'highspy', 'flint', 'matplotlib', 'pandas'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"

@@ -57,7 +57,7 @@ def test_single_lines(text, shape, write):
     [
         ("", "is empty"),
         ("# only this\n\n", "is empty"),
-        (",x,y", "line 1"),
+        (",x,y", "labels, but no payoffs"),
         ("1,2\n\n3,nan", "line 3, column 2: a payoff must be a finite number, not 'nan'"),
         ("NaN,2\nNaN,4", "line 1, column 1"),
         ("1,inf\n3,4", "line 1, column 2"),
@@ -96,6 +96,11 @@ def test_a_doubtful_guess_warns_and_can_be_settled(text, labels, guessed, told, 
     with pytest.warns(bestplay.InputWarning, match=f"set labels to {labels}"):
         assert bestplay.load(write(text)).shape == guessed
     assert bestplay.load(write(text), labels=labels).shape == told
+
+
+def test_a_line_of_totals_is_pointed_out(write):
+    with pytest.warns(bestplay.InputWarning, match="the last row, 'Total', was read as a strategy"):
+        bestplay.load(write("a,1,2\nb,3,4\nTotal,4,6"))
 
 
 def test_what_pandas_and_numpy_write(tmp_path):

@@ -30,7 +30,7 @@ def test_sweep(kind, shape, stored, dtype, tolerance):
     sweep = kind(payoffs, dtype, Budget())
     for found, wanted in zip((*sweep(y, 0.03, regrets, rates), regrets), expected, strict=True):
         assert found == pytest.approx(wanted, abs=tolerance)
-    assert sweep.squares(Budget(), y)[0] == pytest.approx(payoffs.part() ** 2 @ y, abs=tolerance)
+    assert sweep.squares(y)[0] == pytest.approx(payoffs.part() ** 2 @ y, abs=tolerance)
     sweep.close()
 
 

@@ -4,7 +4,12 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+T = TypeVar("T")
 
 Reason = Literal["time_limit", "max_iterations", "interrupt", "precision"]
 
@@ -71,6 +76,14 @@ class Budget:
             raise Stop("max_iterations")
         self.check()
         self.iterations += 1
+
+    def wait(self, future: "Future[T]") -> T:
+        """The outcome of work on another thread, while the clock and Ctrl-C are heeded."""
+        from concurrent.futures import wait
+
+        while not wait([future], timeout=0.05).done:
+            self.check()
+        return future.result()
 
     def check(self) -> None:
         """Look at the clock."""

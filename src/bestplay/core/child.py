@@ -10,7 +10,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar, cast
 
 from bestplay.core.budget import Budget, Stop
@@ -36,12 +36,9 @@ def call(budget: Budget, function: Callable[..., T], *arguments: object, apart: 
         ThreadPoolExecutor(1) as pool,
     ):
         try:
-            reply = pool.submit(_exchange, child, job)
-            while not wait([reply], timeout=0.05).done:
-                budget.check()
+            outcome, iterations = budget.wait(pool.submit(_exchange, child, job))
         finally:
             child.kill()
-    outcome, iterations = reply.result()
     budget.iterations += iterations
     if isinstance(outcome, Exception):
         raise outcome

@@ -19,6 +19,7 @@ _NUMBERISH = re.compile(
     r"|n/?a|null|#n/a|#\w+[!?]|#div/0!|[-–?]",
     re.IGNORECASE,
 )
+_SUMMARY = re.compile(r"(grand )?totals?:?|sum|average|avg|mean|overall", re.IGNORECASE)
 
 
 def is_word(cell: str) -> bool:
@@ -32,7 +33,7 @@ def find_labels(first: Sequence[str], column: Sequence[str], width: int, name: s
     cells on those.
     """
     if not column:
-        return is_word(first[0]) and len(first) > 1, False
+        return is_word(first[0]) and len(first) > 1, len(first) > 1 and all(map(is_word, first[1:]))
     corner, heads = first[0], first[1:]
     if len(first) == width - 1 and corner and _mostly_words(first):
         return True, True  # no cell stands above the row labels
@@ -59,6 +60,15 @@ def find_labels(first: Sequence[str], column: Sequence[str], width: int, name: s
     if not named and len(column) > 2 and _counts(column):
         _doubt(name, "the first column", column, "both")
     return named, True
+
+
+def doubt_totals(labels: Sequence[str] | None, side: str, name: str) -> None:
+    """Warn of a last line that looks like a spreadsheet's summary, not like a strategy."""
+    if labels and _SUMMARY.fullmatch(labels[-1]):
+        warn(
+            f"{name}: the last {side}, {brief(labels[-1])}, was read as a strategy. If it is a summary, delete it",
+            InputWarning,
+        )
 
 
 def _mostly_words(cells: Sequence[str]) -> bool:

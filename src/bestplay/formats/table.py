@@ -6,7 +6,7 @@ import statistics
 import numpy as np
 
 from bestplay.core.errors import InputError
-from bestplay.formats.headings import LAYOUTS, find_labels
+from bestplay.formats.headings import LAYOUTS, doubt_totals, find_labels
 from bestplay.formats.text import read_grid
 from bestplay.zerosum.games.entries import Entries, to_float
 from bestplay.zerosum.games.matrix import MatrixGame
@@ -42,6 +42,8 @@ def read_table(data: bytes, name: str, labels: str | None = None) -> MatrixGame:
             )
     rows = [first[0], *starts][top:] if named_rows else None
     cols = first[left:] if named_cols else None
+    doubt_totals(rows, "row", name)
+    doubt_totals(cols, "column", name)
 
     def place(row: int, col: int) -> str:
         names = [f"{side} {line[i]}" for side, line, i in (("row", rows, row), ("column", cols, col)) if line]

@@ -41,21 +41,26 @@ def _narrow(search: Search) -> None:
 def _large(search: Search) -> None:
     """Look briefly for small supports. Failing that, let regret matching guess them, and solve there."""
     payoffs = search.payoffs
-    generate_by_pivots(search, min(max(payoffs.size, 5e5), 2e7))
+    if payoffs.typical_share < 0.9:  # otherwise each strategy tells against few others, and many are needed
+        generate_by_pivots(search, min(max(payoffs.size, 5e5), 2e7))
     if search.done:
         return
     # About as many steps as take the time of the finish.
     steps = max(130, min(min(payoffs.shape) // 8, 3000))
     with RegretMatching(search) as regret:
+        regret.run(steps // 2)
+        halfway = regret.supports()
         regret.run(steps)
-        if not search.done and search.gap < 10 * search.enough:
+        if search.enough and regret.gap < 10 * search.enough:
             regret.run(4 * steps)
-        x, y = regret.x, regret.y
+        x, y, supports = regret.x, regret.y, regret.supports()
     del regret  # frees its copy of the matrix
     if search.done:
         return
-    rows = _likely(x, search.col, int((1 + _SPARE) * np.count_nonzero(x)) + 16)
-    cols = _likely(y, search.row, int((1 + _SPARE) * np.count_nonzero(y)) + 16)
+    # Supports that are still shrinking hold more than is needed. Those that have settled may lack a few.
+    spare = 0 if sum(supports) < 0.9 * sum(halfway) else _SPARE
+    rows = _likely(x, search.col, int((1 + spare) * (supports[0] + 16)))
+    cols = _likely(y, search.row, int((1 + spare) * (supports[1] + 16)))
     if payoffs.sparse and payoffs.size > DENSE_ENTRIES and len(rows) * len(cols) > _HUGE_SUPPORTS:
         direct(search)
     else:

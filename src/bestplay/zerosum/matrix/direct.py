@@ -19,6 +19,7 @@ def direct(search: Search, start: Pair | None = None) -> None:
     payoffs = search.payoffs
     if search.sharp:
         return
+    search.budget.check()
     if payoffs.sparse and payoffs.size > DENSE_ENTRIES:
         highs(search)
         return

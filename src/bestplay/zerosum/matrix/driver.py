@@ -1,6 +1,7 @@
 """Solve a matrix game: run the method, stop at the limits, and state the answer in the user's units."""
 
 import math
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -120,7 +121,9 @@ def _float_answer(game: MatrixGame, search: Search) -> dict[str, Any]:
         origin - Fraction(search.col.guarantee) / scale + margin,
     )
     with np.errstate(over="ignore"):
-        row_losses, col_losses = (np.nan_to_num(losses / payoffs.scale) for losses in search.losses())
+        row_losses, col_losses = (
+            np.minimum(losses / payoffs.scale, sys.float_info.max) for losses in search.losses()
+        )
     return {
         "value": value,
         "lower": lower,

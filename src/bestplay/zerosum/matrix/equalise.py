@@ -25,7 +25,9 @@ def equalise(matrix: Floats, weights: Floats, used: Mask, budget: Budget) -> Flo
     x, y = (np.concatenate(([0.0], part / part.sum())) for part in (weights[rows], weights[m + cols]))
     x[0] = y[0] = -(x @ system @ y)
 
+    budget.check()
     row_scale, col_scale = _balance(system, x, y)
+    budget.check()
     system *= row_scale[:, None]
     system *= col_scale
     x, y = x / row_scale, y / col_scale

@@ -44,6 +44,7 @@ def interior_point(search: Search, start: Pair | None = None, central: bool = Fa
     flipped = matrix.shape[0] > matrix.shape[1]  # factor on the short side
     if flipped:
         matrix = np.negative(matrix.T, order="C")
+    search.budget.check()
     m = len(matrix)
     path = [_first_point(matrix, start[::-1] if start and flipped else start)]
 
@@ -134,6 +135,7 @@ class _Newton:
         # Centring the rows eliminates u. That leaves x near the null space, which a constant column lifts.
         w = np.empty((self._m, len(t) + 1))
         np.subtract(matrix, (matrix @ self._share)[:, None], out=w[:, 1:])
+        budget.check()
         w[:, 0] = 0
         w *= np.sqrt(np.concatenate(([0.0], self._ratio)))
         w[:, 0] = np.sqrt(np.einsum("ij,ij->i", w, w) @ self._x**2)
@@ -180,6 +182,7 @@ def _step(matrix: Floats, point: _Point, budget: Budget) -> _Point:
     probe, _ = _advance(point, affine, m, 1.0)
     shrink = max(probe.gap / point.gap, 0.0)
     target = min(shrink, 1.0) ** 3 * products.mean()
+    budget.check()
     direction = newton.direction(target - products - affine.weights * affine.losses)
     reach = 1 - min(0.05, max(shrink / 10, 1e-4))
     moved, length = _advance(point, direction, m, reach)

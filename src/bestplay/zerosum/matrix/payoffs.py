@@ -50,7 +50,10 @@ class Payoffs:
         self.safest_row, self.safest_col = int(worst.argmax()), int(best.argmin())
         maximin, minimax = float(worst[self.safest_row]), float(best[self.safest_col])
         low, high = float(worst.min()), float(best.max())
-        self.shift = 0.0 if self.sparse else min(max(_typical(matrix), maximin), minimax)
+        #: The share of the entries that equal the typical one, as a sample has it.
+        self.typical_share: float
+        typical, self.typical_share = (0.0, 1 - matrix.nnz / self.size) if self.sparse else _typical(matrix)
+        self.shift = 0.0 if self.sparse else min(max(typical, maximin), minimax)
         exponent = math.frexp(high - low)[1] if math.isfinite(high - low) else 1025
         self.scale = 2.0 ** -max(exponent, -1020)
         self.range = high * self.scale - low * self.scale
@@ -131,8 +134,9 @@ class Payoffs:
         return Play(mix, outcomes, errors + terms * _UNDERFLOW * ((sizes > 0) | (self.scale < 1e-100)))
 
 
-def _typical(matrix: Any) -> float:
-    """The median of a sample of the entries."""
+def _typical(matrix: Any) -> tuple[float, float]:
+    """The median of a sample of the entries, and the share of the sample that equals it."""
     m, n = matrix.shape
     sample = np.sort(matrix[:: (m // 32) | 1, :: (n // 32) | 1], axis=None)
-    return float(sample[len(sample) // 2])
+    median = sample[len(sample) // 2]
+    return float(median), int(np.count_nonzero(sample == median)) / len(sample)

@@ -21,7 +21,7 @@ _LOOK_EVERY = 4
 
 
 class RegretMatching:
-    """Both players' regrets and averages. A context manager: if it is stopped, it offers what it has."""
+    """Both players' regrets and averages. A context manager: on leaving, it offers its best."""
 
     def __init__(self, search: Search) -> None:
         search.budget.enter("regret matching")
@@ -45,7 +45,7 @@ class RegretMatching:
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
         self._sweep.close()
-        if error is not None:
+        if not self._search.done:
             self._search.offer(*self._best)
 
     def _new_sweep(self, dtype: type) -> Sweep:
@@ -57,7 +57,7 @@ class RegretMatching:
         """Inverse square lengths, and the size of a typical payoff."""
         cols = np.ones(self._search.payoffs.shape[1])
         for _ in range(2):
-            row_squares, col_squares = self._sweep.squares(self._search.budget, cols / cols.sum())
+            row_squares, col_squares = self._sweep.squares(cols / cols.sum())
             cols = _rate(col_squares)
             if cols.min() > 0.1:  # the columns are alike, so the rows' lengths were fair
                 break
@@ -79,8 +79,10 @@ class RegretMatching:
                 self._sweep = self._new_sweep(np.float64)
                 self._restart(self._best)
                 self._costs, self.gap = search.payoffs.row_play(self.x).outcomes, math.inf
-        if not search.done:
-            search.offer(*self._best)
+
+    def supports(self) -> tuple[int, int]:
+        """How many strategies each player's last iterate uses."""
+        return int(np.count_nonzero(self.x)), int(np.count_nonzero(self.y))
 
     def _step(self) -> None:
         y = self.y

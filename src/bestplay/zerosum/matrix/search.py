@@ -89,7 +89,10 @@ class Search:
 
     def solve_part(self, rows: Indices, cols: Indices, solver: Solver, start: Pair | None) -> tuple[Play, Play]:
         """Solve the game on some rows and columns, with a shift and scale of its own, and offer the answer."""
-        inner = Search(Payoffs(self.payoffs.part(rows, cols)), self.budget, self._scale)
+        self.budget.check()
+        part = self.payoffs.part(rows, cols)
+        self.budget.check()
+        inner = Search(Payoffs(part), self.budget, self._scale)
         near = (start[0][rows], start[1][cols]) if start else None
         try:
             solver(inner, near if near and near[0].any() and near[1].any() else None)

@@ -34,11 +34,12 @@ class Sweep:
         weights = match(regrets, gains - value, rates)
         return gains, weights, self._transposed @ weights.astype(self.dtype, copy=False)
 
-    def squares(self, budget: Budget, y: Floats) -> tuple[Floats, Floats]:
-        """Each row's square length, with columns weighed by ``y``; then each column's, over unit rows."""
-        squared = self.matrix.astype(np.float64) ** 2
-        rows = squared @ y
-        return rows, _inverse(rows) @ squared
+    def squares(self, y: Floats) -> tuple[Floats, Floats]:
+        """Each row's square length, with columns weighed by ``y``; then each column's over unit rows, to scale."""
+        squared = self.matrix**2
+        rows = (squared @ y.astype(self.dtype)).astype(np.float64)
+        inverse = _inverse(rows)
+        return rows, ((inverse / max(inverse.max(), 1.0)).astype(self.dtype) @ squared).astype(np.float64)
 
     def close(self) -> None:
         """Release the threads, if any."""
@@ -70,7 +71,7 @@ class FusedSweep(Sweep):
                 budget.check()
                 self.matrix[rows] = payoffs.part(rows)
         self.matrix.flags.writeable = False  # or numba would compile once more for read-only files
-        self._payoffs = payoffs
+        self._payoffs, self._budget = payoffs, budget
         edges = np.linspace(0, payoffs.shape[0], min(cores(), 8, payoffs.shape[0]) + 1).astype(int)
         self._shares = [slice(start, stop) for start, stop in pairwise(edges)]
         self._pool = ThreadPoolExecutor(len(self._shares))
@@ -87,23 +88,22 @@ class FusedSweep(Sweep):
                 regrets[rows], rates[rows], gains[rows], weights[rows], totals[part],
             )  # fmt: skip
 
-        others = [self._pool.submit(run, part) for part in range(1, len(self._shares))]
-        run(0)
-        for other in others:
-            other.result()
+        # All shares go to threads, so that the seconds of a first compilation do not hold up a stop.
+        for job in [self._pool.submit(run, part) for part in range(len(self._shares))]:
+            self._budget.wait(job)
         return gains, weights, totals.sum(axis=0, dtype=np.float64) * self._scale
 
-    def squares(self, budget: Budget, y: Floats) -> tuple[Floats, Floats]:
+    def squares(self, y: Floats) -> tuple[Floats, Floats]:
         rows, cols = np.empty(self.matrix.shape[0]), np.zeros(self.matrix.shape[1])
         for run in blocks(*self.matrix.shape):
-            budget.check()
+            self._budget.check()
             squared = self._payoffs.part(run) ** 2
             rows[run] = squared @ y
             cols += _inverse(rows[run]) @ squared
         return rows, cols
 
     def close(self) -> None:
-        self._pool.shutdown()
+        self._pool.shutdown(wait=False)
 
 
 @Kernel
