@@ -2,9 +2,9 @@
 
 import argparse
 
-from benchmarks import matrix
+from benchmarks import matrix, oracle
 
-CASES = matrix.CASES
+CASES = matrix.CASES | oracle.CASES
 
 
 def main() -> None:

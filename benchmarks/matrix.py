@@ -62,6 +62,8 @@ def build(kind, n, small):
 
 def relative_gap(matrix, answer):
     x, y = (np.maximum(np.asarray(mix, dtype=float), 0) for mix in answer)
+    if not (x.any() and y.any()):
+        return np.inf
     return ((matrix @ y).max() / y.sum() - (x @ matrix).min() / x.sum()) / np.ptp(matrix)
 
 

@@ -9,21 +9,31 @@
 from bestplay.api import check, game, games, load, solve
 from bestplay.core.budget import Progress
 from bestplay.core.errors import CheckError, InputError, InputWarning, LimitWarning
+from bestplay.experiments.compare import compare
+from bestplay.experiments.trials import Comparison
 from bestplay.verify.report import CheckReport
 from bestplay.zerosum.games.matrix import MatrixGame
+from bestplay.zerosum.games.oracle import OracleGame
+from bestplay.zerosum.games.plans import DecisionDag
+from bestplay.zerosum.games.structured import StructuredGame
 from bestplay.zerosum.result import Mixture, ZeroSumResult
 
 __all__ = [
     "CheckError",
     "CheckReport",
+    "Comparison",
+    "DecisionDag",
     "InputError",
     "InputWarning",
     "LimitWarning",
     "MatrixGame",
     "Mixture",
+    "OracleGame",
     "Progress",
+    "StructuredGame",
     "ZeroSumResult",
     "check",
+    "compare",
     "game",
     "games",
     "load",

@@ -1,7 +1,8 @@
 """The front door: `solve`, `check`, `game`, `games` and `load`."""
 
+import inspect
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from bestplay.catalog import CATALOG, look_up
@@ -13,13 +14,17 @@ from bestplay.core.files import PathLike, require_distinct, require_writable
 from bestplay.core.result import Result
 from bestplay.formats.games import read_game
 from bestplay.formats.results import current, read_result
-from bestplay.formats.rules import load_rules, names_rules
+from bestplay.formats.rules import call_rules, load_rules, names_rules
+from bestplay.verify.implicit import check_oracle_game, check_structured
 from bestplay.verify.matrix import check_matrix
 from bestplay.verify.report import CheckReport, require
 from bestplay.zerosum.games.matrix import MatrixGame
-from bestplay.zerosum.matrix.driver import solve_matrix
+from bestplay.zerosum.games.oracle import OracleGame
+from bestplay.zerosum.games.structured import StructuredGame
 from bestplay.zerosum.options import Options
 from bestplay.zerosum.result import ZeroSumResult
+from bestplay.zerosum.solve_implicit import solve_implicit
+from bestplay.zerosum.solve_matrix import solve_matrix
 
 
 def solve(
@@ -27,7 +32,11 @@ def solve(
     *,
     method: str = "auto",
     eps: float | None = None,
+    noise: str | None = None,
     seed: int | None = None,
+    start: Sequence[Any] | None = None,
+    restart: bool = False,
+    clusters: object = None,
     exact: bool = False,
     max_entropy: bool = False,
     time_limit: float | None = None,
@@ -44,10 +53,18 @@ def solve(
     Args:
         game: Nested lists, an array, a DataFrame, a sparse matrix, the path of a file, or a game object.
         method: ``"auto"`` chooses by size and shape, ``"lp"`` solves the whole linear programme, and ``"cfr"``
-            is regret matching alone.
-        eps: The gap to reach, in the game's own units. By default 1e-9 of the range of the payoffs, and then
-            every method but ``"cfr"`` goes on to machine precision.
-        seed: Repeats the run of a method that draws random numbers. The matrix methods draw none.
+            is regret matching alone. ``"fp"``, ``"afp"`` and ``"do"`` are fictitious play, anticipatory fictitious
+            play and double oracle; ``"sfp"``, ``"safp"`` and ``"sdo"`` are the same with perturbed best responses
+            (Dziwoki and Horcik, 2025).
+        eps: The gap to reach, in the game's own units. By default a share of the range of the payoffs: 1e-2
+            for fictitious play, 1e-9 for matrices and for structured games that are solved directly, and
+            otherwise 1e-4. Without it, a direct method goes on to machine precision.
+        noise: ``"uniform:0.01"``, ``"gumbel:5"``, ``"normal:0.1"``, one of those without its scale, or
+            ``"adaptive"``. By default adaptive for ``"sdo"``, and otherwise Gumbel of the theorem's scale.
+        seed: Repeats the run of a perturbed method. Without it one is drawn, and the result records it.
+        start: The row and the column that an oracle method starts from. By default the first of each.
+        restart: Start ``"sfp"`` or ``"safp"`` again whenever the theorem's number of steps has passed.
+        clusters: For a matrix, a matrix of cluster numbers, or its file. Noise is then drawn for each cluster.
         exact: Also give the value and the probabilities as fractions, verified in exact arithmetic.
             Decimals are read as typed: 0.1 is 1/10.
         max_entropy: Of all equilibria, give the one of greatest entropy.
@@ -65,7 +82,17 @@ def solve(
     Raises:
         InputError: If the game or an option is not valid.
     """
-    options = Options(method, eps, seed, exact, max_entropy)
+    options = Options(
+        method=method,
+        eps=eps,
+        noise=noise,
+        seed=seed,
+        start=start,
+        restart=restart,
+        clusters=None if clusters is None else _clusters(clusters),
+        exact=exact,
+        max_entropy=max_entropy,
+    )
     if time_limit is not None:
         time_limit = validate.amount(flag("time_limit"), time_limit)
     if max_iterations is not None:
@@ -73,8 +100,9 @@ def solve(
     if output is not None:
         require_distinct(output, game)
         require_writable(output)
-    matrix = as_game(game, labels)
-    result = solve_matrix(matrix, options, Budget(time_limit, max_iterations, progress))
+    loaded = as_game(game, labels)
+    driver = solve_matrix if isinstance(loaded, MatrixGame) else solve_implicit
+    result = driver(loaded, options, Budget(time_limit, max_iterations, progress))
     if result.stopped_by:
         warn(_unfinished(result), LimitWarning)
     if output is not None:
@@ -85,11 +113,20 @@ def solve(
     return result
 
 
+def _clusters(source: object) -> MatrixGame:
+    try:
+        return read_game(source) if isinstance(source, str | os.PathLike) else MatrixGame(source)
+    except InputError as error:
+        raise InputError(f"{flag('clusters')}: {error}") from None
+
+
 def _unfinished(result: ZeroSumResult) -> str:
     gap = result.upper - result.lower
     state = f"with a gap of {gap:.3g}" + (f", above eps = {result.eps:.3g}" if gap > result.eps else "")
     if result.stopped_by == "interrupt":
         return f"interrupted {state}"
+    if result.stopped_by == "stalled":
+        return f"the noise has long hidden every new strategy, {state}; lower {flag('noise')}, or make it adaptive"
     if result.stopped_by != "precision":
         return f"stopped at a limit {state}; raise {flag(str(result.stopped_by))} to finish"
     if gap <= result.eps:
@@ -116,10 +153,16 @@ def check(result: Result | Mapping[str, Any] | PathLike, game: object, *, labels
         record = read_result(result)
     else:
         record = current(result.to_dict() if isinstance(result, Result) else result, "the first argument")
-    matrix = as_game(game, labels)
+    loaded = as_game(game, labels)
     require(record["kind"] == "zero-sum", f"the result is of kind {brief(record['kind'])}, the game zero-sum")
     require(record.get("status") in ("solved", "limit"), "the result's status is neither solved nor limit")
-    return check_matrix(record, matrix)
+    if isinstance(loaded, MatrixGame):
+        return check_matrix(record, loaded)
+    return (
+        check_structured(record, loaded)
+        if isinstance(loaded, StructuredGame)
+        else check_oracle_game(record, loaded)
+    )
 
 
 def game(name: str, /, **parameters: object) -> Any:
@@ -141,25 +184,43 @@ def load(path: PathLike, *, labels: str | None = None) -> Any:
     return read_game(path, labels)
 
 
+def _refuse_labels(labels: str | None) -> None:
+    if labels is not None:
+        raise InputError(f"{flag('labels')} applies only to a game that is read from a text file")
+
+
 def as_game(source: object, labels: str | None = None) -> Any:
     """The game object for anything that `solve` takes."""
     if isinstance(source, str | os.PathLike):
         return load(source, labels=labels)
-    if labels is not None:
-        raise InputError(f"{flag('labels')} applies only to a game that is read from a text file")
-    return source if isinstance(source, MatrixGame) else MatrixGame(source)
+    _refuse_labels(labels)
+    return source if isinstance(source, MatrixGame | OracleGame | StructuredGame) else MatrixGame(source)
 
 
-def named_game(spec: str, parameters: Mapping[str, object], labels: str | None = None) -> Any:
-    """The game that a command line names: one of the catalog, ``rules.py:name``, or a file."""
-    if spec in CATALOG:
-        return as_game(game(spec, **parameters), labels)
-    if names_rules(spec):
-        return as_game(load_rules(spec, parameters), labels)
+def named_source(spec: str, labels: str | None = None) -> Any:
+    """What a command line's GAME stands for: a catalog name, a function from ``rules.py:name``, or a game."""
+    if spec in CATALOG or names_rules(spec):
+        source = spec if spec in CATALOG else load_rules(spec)
+        _refuse_labels(labels)
+        return source if spec in CATALOG or callable(source) else as_game(source)
     if spec.endswith(".py"):
         raise InputError(f"name the game inside {spec}, as in {spec}:game")
     if spec != "-" and not os.path.exists(spec) and spec.replace("-", "_").isidentifier():
         raise unknown("game or file", spec, CATALOG)
-    if parameters:
-        raise InputError(f"a game in a file takes no parameters, but {', '.join(parameters)} was given")
     return load(spec, labels=labels)
+
+
+def build_game(source: Any, parameters: Mapping[str, object], seed: int | None = None) -> Any:
+    """The game for a catalog name, a function or a game. ``seed`` goes to one that has such a parameter free."""
+    named = isinstance(source, str) and source in CATALOG
+    if not named and not callable(source):
+        if parameters:
+            raise InputError(f"this game takes no parameters, but {', '.join(parameters)} was given")
+        return as_game(source)
+    known = [p.name for p in CATALOG[source].parameters] if named else inspect.signature(source).parameters
+    values = {"seed": seed, **parameters} if seed is not None and "seed" in known else parameters
+    return (
+        game(source, **values)
+        if named
+        else as_game(call_rules(source, getattr(source, "__name__", "the game"), values))
+    )

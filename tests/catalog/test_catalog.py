@@ -1,5 +1,7 @@
 """One conformance test for every named game."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -13,6 +15,13 @@ def test_the_example_is_solved_and_checked(name, run, tmp_path):
     assert name in run("games").stdout
     assert run("solve", name, *example, "--output", tmp_path / "r.json").exit_code == 0
     assert run("check", tmp_path / "r.json", name, *example).exit_code == 0
+
+
+@pytest.mark.parametrize("entry", bestplay.games().values(), ids=lambda entry: entry.name)
+def test_the_manual_says_the_same(entry):
+    page = " ".join((Path(__file__).parents[2] / "docs" / "catalog.md").read_text(encoding="utf-8").split())
+    for text in (f"`{entry.name}`", entry.rules, *(parameter.description for parameter in entry.parameters)):
+        assert text in page
 
 
 def test_random_is_numpy_s():

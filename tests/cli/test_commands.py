@@ -95,3 +95,41 @@ def test_labels_stay_text(run):
     assert "\\x1b[2Jy" in shown
     assert "  石头  0.5\n  b     0.5" in shown
     assert "\x1b" not in shown + run("solve", "-", stdin=",\x1b[2Jy\na,?").stderr
+
+
+RULES = """
+import bestplay
+
+def pennies(exact=True):
+    def matcher(mix, noise):
+        print("thinking")
+        return max(("H", "T"), key=lambda side: mix.get(side, 0))
+
+    def avoider(mix, noise):
+        return min(("H", "T"), key=lambda side: mix.get(side, 0))
+
+    return bestplay.OracleGame(lambda a, b: int(a == b), matcher, avoider, ("H", "H"), 1, exact_oracles=exact)
+"""
+
+
+def test_an_oracle_game_from_a_file(run, write, tmp_path):
+    spec = write(RULES, "rules.py") + ":pennies"
+    done = run("solve", spec, "--json", "--output", tmp_path / "r.json")
+    assert (json.loads(done.stdout)["value"], "thinking" in done.stderr) == (0.5, True)
+    assert "Not checked: that the game's oracles" in run("check", tmp_path / "r.json", spec).stdout
+    assert "not proved" in run("solve", spec, "exact=false").stdout
+
+
+@pytest.mark.parametrize(
+    ("game", "start", "row"),
+    [
+        ("morra fingers=2", "(2,1) [1,2]", [2, 1]),
+        ("blotto fields=2 troops=3", "[1,2] [3,0]", [1, 2]),
+        ("-", "down left", "down"),
+    ],
+)
+def test_a_start(run, game, start, row):
+    done = run(
+        "solve", *game.split(), "--method", "do", "--eps", 99, "--start", *start.split(), "--json", stdin=TABLE
+    )
+    assert json.loads(done.stdout)["row"] == [{"strategy": row, "probability": 1}]

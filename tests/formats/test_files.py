@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import bestplay
-from bestplay.api import named_game
+from bestplay.api import build_game, named_source
 from bestplay.formats.values import parse_value, split_arguments
 
 
@@ -101,6 +101,10 @@ fixed = [[1, 2]]
 def sized(n, top=1):
     return [[top / n] * n]
 """
+
+
+def named_game(spec, parameters):
+    return build_game(named_source(spec), parameters)
 
 
 def test_rules(write):

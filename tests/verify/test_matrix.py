@@ -118,6 +118,9 @@ def test_stored_results_still_open(sample):
         "table": lambda: FROZEN / "table.csv",
         "random": lambda: bestplay.game("random", rows=4, cols=5, seed=7),
         "sparse": lambda: np.eye(12),
+        "blotto": lambda: bestplay.game("blotto", weights="1..3", troops=6, troops2=5),
+        "grid": lambda: bestplay.game("path-planning", size=3),
+        "bits": lambda: bestplay.game("bigger-number", bits=3),
     }[sample.stem.split("-")[2]]()
     stored = json.loads(sample.read_text())
     assert bestplay.check(sample, game).confirmed

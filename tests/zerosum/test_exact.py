@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import bestplay
 from bestplay.core.budget import Budget
 from bestplay.zerosum.matrix import exact
-from bestplay.zerosum.matrix.pivoting import pivot
+from bestplay.zerosum.matrix.exact_pivots import pivot
 from tests import naive
 from tests.matrices import DEGENERATE, family, tables
 

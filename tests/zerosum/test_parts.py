@@ -57,7 +57,7 @@ def test_gram(size):
 @pytest.mark.parametrize("name", ["uniform", "tournament", "clones", "morra"])
 def test_a_growing_tableau_solves_each_corner_of_the_matrix(name):
     matrix = family(name, 25)
-    tableau = Tableau(matrix[0, 0])
+    tableau = Tableau(matrix[:1, :1])
     for size in range(3, len(matrix), 2):
         tableau.add_rows(matrix[size - 2 : size, : size - 2])
         tableau.add_cols(matrix[:size, size - 2 : size])

@@ -1,10 +1,12 @@
 """The named games."""
 
-from bestplay.catalog import matrices
+from bestplay.catalog import blotto, matrices, numbers, routes
 from bestplay.catalog.entry import CatalogEntry
 from bestplay.core.errors import unknown
 
-CATALOG: dict[str, CatalogEntry] = {entry.name: entry for entry in matrices.ENTRIES}
+CATALOG: dict[str, CatalogEntry] = {
+    entry.name: entry for module in (matrices, numbers, blotto, routes) for entry in module.ENTRIES
+}
 
 
 def look_up(name: str) -> CatalogEntry:

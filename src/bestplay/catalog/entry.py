@@ -1,11 +1,13 @@
 """How a named game declares itself, once, for Python, the command line and the docs."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from bestplay.core import validate
 from bestplay.core.errors import InputError, unknown
+from bestplay.core.numbers import Exact
+from bestplay.formats.values import parse_value
 
 #: Takes a parameter's name and a value, from Python or as typed on the command line, and validates it.
 Reader = Callable[[str, Any], Any]
@@ -53,6 +55,23 @@ class CatalogEntry:
             else:
                 values[name] = parameter.default
         return self._build(**values)
+
+
+def as_given(name: str, value: object) -> object:
+    return value
+
+
+def one_of(*words: str) -> Reader:
+    return lambda name, value: validate.choice(name, value, words)
+
+
+def numbers(name: str, value: object) -> list[Exact]:
+    """A list of numbers, or one."""
+    listed = parse_value(value) if isinstance(value, str) else value
+    items = list(listed) if isinstance(listed, Iterable) and not isinstance(listed, str) else [listed]
+    if not items:
+        raise InputError(f"{name} is an empty list")
+    return [validate.number(f"each of {name}", item) for item in items]
 
 
 def whole(least: int, most: int | None = None) -> Reader:

@@ -9,17 +9,26 @@ from bestplay.zerosum.games.matrix import MatrixGame
 MAX_ENTRIES = 10**9
 
 
-def require_size(name: str, rows: int, cols: int) -> None:
+def require_size(name: str, rows: int, cols: int, advice: str = "") -> None:
     if rows * cols > MAX_ENTRIES:
         raise InputError(
             f"{name} would have {rows:,} × {cols:,} strategies, and a catalog matrix has at most "
-            f"{MAX_ENTRIES:,} entries"
+            f"{MAX_ENTRIES:,} entries{advice}"
         )
 
 
 def _random(rows: int, cols: int | None, seed: int) -> MatrixGame:
     require_size("random", rows, cols or rows)
     return MatrixGame(np.random.default_rng(seed).random((rows, cols or rows)))
+
+
+def _morra(fingers: int, lowest: int) -> MatrixGame:
+    require_size("morra", fingers**2, fingers**2)
+    kind = np.min_scalar_type(-2 * (lowest + fingers))
+    shown, guess = (lowest + np.indices((fingers, fingers)).reshape(2, -1)).astype(kind)
+    right = (guess[:, None] == shown).view(np.int8)
+    labels = list(zip(shown.tolist(), guess.tolist(), strict=True))
+    return MatrixGame((right - right.T) * (shown[:, None] + shown), labels, labels)
 
 
 ENTRIES = (
@@ -35,5 +44,18 @@ ENTRIES = (
         ),
         "rows=1000 cols=1000 seed=1",
         _random,
+    ),
+    CatalogEntry(
+        "morra",
+        "zero-sum",
+        "show some fingers and guess the other's",
+        "Each player shows a count and guesses the other's. If just one guesses right, that one wins the total "
+        "shown. A strategy is (shown, guess).",
+        (
+            Parameter("fingers", "how many counts there are to choose from", whole(1)),
+            Parameter("lowest", "the lowest count", whole(0, 10**9), 1),
+        ),
+        "fingers=3",
+        _morra,
     ),
 )

@@ -5,11 +5,13 @@ from typing import Annotated
 import typer
 
 from bestplay.cli.check import check
+from bestplay.cli.compare import compare
 from bestplay.cli.games import games
+from bestplay.cli.reproduce import reproduce
 from bestplay.cli.solve import solve
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (solve, check, games):
+for command in (solve, check, games, compare, reproduce):
     app.command()(command)
 
 

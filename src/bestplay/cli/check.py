@@ -5,9 +5,8 @@ from typing import Annotated
 import typer
 
 from bestplay import api
-from bestplay.cli.common import Game, Labels, Parameters, reporting
+from bestplay.cli.common import Game, Labels, Parameters, open_game, reporting, users_code
 from bestplay.formats.results import read_result
-from bestplay.formats.values import split_arguments
 from bestplay.show.text import printable
 
 
@@ -20,7 +19,8 @@ def check(
     """Recompute a result's claims on the game, with no solver."""
     with reporting():
         record = read_result(result)
-        report = api.check(record, api.named_game(game, split_arguments(parameters or []), labels))
+        with users_code():
+            report = api.check(record, open_game(game, parameters, labels))
         print("The result holds." if record["status"] == "solved" else "The unfinished result's bounds hold.")
         for heading, claims in (("Confirmed", report.confirmed), ("Not checked", report.unconfirmed)):
             for claim in claims:

@@ -4,12 +4,14 @@ import io
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Annotated, NoReturn
+from contextlib import contextmanager, redirect_stdout
+from typing import Annotated, Any, NoReturn
 
 import typer
 
+from bestplay import api
 from bestplay.core.errors import CheckError, InputError, InputWarning, LimitWarning, on_command_line
+from bestplay.formats.values import split_arguments
 from bestplay.show.text import printable
 
 CHECK_FAILED, BAD_INPUT, AT_LIMIT, INTERRUPTED = 1, 2, 3, 130
@@ -28,6 +30,32 @@ Labels = Annotated[
     str | None,
     typer.Option(metavar="WHICH", help="The labels in a table: both, rows, cols or none. Default: the cells tell."),
 ]
+Eps = Annotated[
+    str | None,
+    typer.Option(metavar="E", help="The gap to reach, in the game's units. Default: a share of their range."),
+]
+Noise = Annotated[
+    str | None,
+    typer.Option(
+        metavar="KIND:SCALE", help="For sfp, safp and sdo: uniform:0.01, gumbel, gumbel:5, normal:0.1, adaptive."
+    ),
+]
+TimeLimit = Annotated[
+    str | None, typer.Option(metavar="SECONDS", help="Stop a run then, with its best answer so far.")
+]
+MaxIterations = Annotated[str | None, typer.Option(metavar="N", help="Likewise, after N iterations.")]
+Workers = Annotated[str | None, typer.Option(metavar="N", help="The processes to use. Default: one for each core.")]
+
+
+@contextmanager
+def users_code() -> Iterator[None]:
+    """Keep whatever the user's own functions print out of the results."""
+    with redirect_stdout(sys.stderr):
+        yield
+
+
+def open_game(spec: str, parameters: list[str] | None, labels: str | None) -> Any:
+    return api.build_game(api.named_source(spec, labels), split_arguments(parameters or []))
 
 
 def _say(kind: str, message: object) -> None:

@@ -6,9 +6,10 @@ import typer
 from typer import Option
 
 from bestplay import api
+from bestplay.cli import common
 from bestplay.cli.common import AT_LIMIT, INTERRUPTED, Game, Labels, Parameters, reporting
 from bestplay.core.files import require_distinct, require_writable
-from bestplay.formats.values import split_arguments
+from bestplay.formats.values import parse_strategy
 from bestplay.show.progress import progress_bar
 from bestplay.show.zerosum import describe
 from bestplay.zerosum.options import METHODS
@@ -18,19 +19,23 @@ def solve(
     game: Game,
     parameters: Parameters = None,
     method: Annotated[str, Option(metavar="M", help=f"One of {', '.join(METHODS)}.")] = "auto",
-    eps: Annotated[
-        str | None,
-        Option(metavar="E", help="The gap to reach, in the game's units. Default: 1e-9 of their range."),
-    ] = None,
+    eps: common.Eps = None,
+    noise: common.Noise = None,
     seed: Annotated[str | None, Option(metavar="S", help="Repeat the run of a randomised method.")] = None,
+    start: Annotated[
+        tuple[str, str] | None,
+        Option(metavar="ROW COL", help="Where an oracle method starts: two labels, or JSON such as [3,0,2]."),
+    ] = None,
+    restart: Annotated[bool, Option("--restart", help="Restart sfp or safp after the theorem's steps.")] = False,
+    clusters: Annotated[
+        str | None, Option(metavar="FILE", help="A matrix of cluster numbers: draw noise for each cluster.")
+    ] = None,
     exact: Annotated[bool, Option("--exact", help="Give fractions, verified in exact arithmetic.")] = False,
     max_entropy: Annotated[
         bool, Option("--max-entropy", help="Give the equilibrium of greatest entropy: clones share evenly.")
     ] = False,
-    time_limit: Annotated[
-        str | None, Option(metavar="SECONDS", help="Stop then, with the best answer so far.")
-    ] = None,
-    max_iterations: Annotated[str | None, Option(metavar="N", help="Likewise, after N iterations.")] = None,
+    time_limit: common.TimeLimit = None,
+    max_iterations: common.MaxIterations = None,
     labels: Labels = None,
     json: Annotated[bool, Option("--json", help="Print the whole result as JSON.")] = False,
     output: Annotated[str | None, Option(metavar="FILE", help="Write that JSON to a file.")] = None,
@@ -45,12 +50,22 @@ def solve(
     }
     with reporting():
         if output is not None:
-            require_distinct(output, game)
+            for source in (game, clusters, *(parameter.partition("=")[2] for parameter in parameters or [])):
+                require_distinct(output, source)
             require_writable(output)
-        loaded = api.named_game(game, split_arguments(parameters or []), labels)
-        with progress_bar() as progress:
+        with common.users_code(), progress_bar() as progress:
+            loaded = common.open_game(game, parameters, labels)
             result = api.solve(
-                loaded, method=method, exact=exact, max_entropy=max_entropy, progress=progress, **numbers
+                loaded,
+                method=method,
+                noise=noise,
+                start=start and tuple(map(parse_strategy, start)),
+                restart=restart,
+                clusters=clusters,
+                exact=exact,
+                max_entropy=max_entropy,
+                progress=progress,
+                **numbers,
             )
         try:
             if output is not None:

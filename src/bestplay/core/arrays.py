@@ -20,6 +20,14 @@ def blocks(rows: int, cols: int, entries: int = 2**16) -> Iterator[slice]:
         yield slice(start, min(start + height, rows))
 
 
+def bordered(matrix: Floats) -> Floats:
+    """``[[0, 1'], [1, A]]``: the equations that make a strategy's payoffs equal and its sum 1."""
+    system = np.ones((matrix.shape[0] + 1, matrix.shape[1] + 1))
+    system[0, 0] = 0
+    system[1:, 1:] = matrix
+    return system
+
+
 def spread(values: Floats, places: Indices, size: int) -> Floats:
     """A vector of ``size`` zeros with ``values`` at ``places``."""
     vector = np.zeros(size)

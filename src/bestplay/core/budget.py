@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeVar
 
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-Reason = Literal["time_limit", "max_iterations", "interrupt", "precision"]
+Reason = Literal["time_limit", "max_iterations", "interrupt", "precision", "stalled"]
 
 _REPORT_EVERY = 0.1  # seconds
 
@@ -70,6 +71,26 @@ class Budget:
         if stage not in self.stages:
             self.stages.append(stage)
 
+    def cap(self, iterations: int) -> None:
+        """Limit a method that might otherwise never end, unless the user has."""
+        if self.max_iterations == math.inf:
+            self.max_iterations = iterations
+
+    def uncounted(self) -> "Budget":
+        """A budget on the same clock, for work inside one iteration."""
+        inner = Budget()
+        inner.check = self.check  # type: ignore[method-assign]
+        return inner
+
+    @contextmanager
+    def unlimited(self) -> Iterator[None]:
+        """Lift the time limit, for work without which there would be no answer at all."""
+        deadline, self._deadline = self._deadline, math.inf
+        try:
+            yield
+        finally:
+            self._deadline = deadline
+
     def step(self) -> None:
         """Pay for the next iteration."""
         if self.iterations >= self.max_iterations:
@@ -84,6 +105,16 @@ class Budget:
         while not wait([future], timeout=0.05).done:
             self.check()
         return future.result()
+
+    def aside(self, work: Callable[[], T]) -> T:
+        """Do work that never looks at the clock, such as a compilation, on a thread that a stop leaves behind."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        pool = ThreadPoolExecutor(1)
+        try:
+            return self.wait(pool.submit(work))
+        finally:
+            pool.shutdown(wait=False)
 
     def check(self) -> None:
         """Look at the clock."""

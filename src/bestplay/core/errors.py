@@ -5,7 +5,7 @@ import os
 import reprlib
 import traceback
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from inspect import currentframe
@@ -57,21 +57,22 @@ def brief(value: object) -> str:
 
 def users_fault(what: str, error: BaseException) -> InputError:
     """The error for an exception in the user's own code, with the line that raised it."""
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith(_PACKAGE)]
+    frames = traceback.extract_tb(error.__traceback__)
+    frames[:] = [frame for frame in frames if not frame.filename.startswith(_PACKAGE)]
     own = [frame for frame in frames if frame.filename == frames[0].filename]
     place = f" ({own[-1].filename}, line {own[-1].lineno})" if own else ""
     return InputError(f"{what} raised {type(error).__name__}: {error}{place}")
 
 
 @contextmanager
-def blame(what: str) -> Iterator[None]:
+def blame(what: str | Callable[[], str]) -> Iterator[None]:
     """Report an exception in the user's own code as bad input. The exception stays on as the cause."""
     try:
         yield
     except (InputError, MemoryError):
         raise
     except (Exception, SystemExit) as error:
-        raise users_fault(what, error) from error
+        raise users_fault(what if isinstance(what, str) else what(), error) from error
 
 
 def unknown(what: str, name: object, choices: Iterable[str]) -> InputError:

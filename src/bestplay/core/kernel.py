@@ -2,8 +2,11 @@
 
 import functools
 import os
+import sys
 from collections.abc import Callable
 from typing import Any, Generic, ParamSpec, TypeVar
+
+from bestplay.core.budget import Budget
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -12,20 +15,23 @@ T = TypeVar("T")
 class Kernel(Generic[P, T]):
     """A function that numba compiles at its first call, so that importing it costs nothing.
 
-    Kernels are serial and release the GIL: to use several cores, call one from several threads. Sums may be
-    reordered, which lets them vectorise, so no bound that is reported comes from a kernel. The code is cached
-    on disk where some directory is writable. That cache misses edits to a callee, so kernels do not call
-    each other.
+    Kernels are serial and release the GIL: to use several cores, call one from several threads. They round just
+    as Python does. The code is cached on disk where some directory is writable. That cache misses edits to a
+    callee, so kernels do not call each other.
     """
+
+    _LIBERTIES: frozenset[str] = frozenset()
 
     def __init__(self, function: Callable[P, T]) -> None:
         self.python = function
+        self._spent = 0.0
+        self._ready = False
 
     @functools.cached_property
     def _compiled(self) -> Callable[P, T]:
         import numba
 
-        options: dict[str, Any] = {"nogil": True, "fastmath": {"reassoc", "contract"}}
+        options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": set(self._LIBERTIES) or False}
         compiled: Callable[P, T]
         try:
             compiled = numba.njit(cache=True, **options)(self.python)
@@ -35,6 +41,29 @@ class Kernel(Generic[P, T]):
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> T:
         return self._compiled(*args, **kwargs)
+
+    def within(self, budget: Budget, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Call it so that the seconds of a compilation cannot hold up a stop."""
+        if self._ready:
+            return self._compiled(*args, **kwargs)
+        outcome = budget.aside(lambda: self._compiled(*args, **kwargs))
+        self._ready = True
+        return outcome
+
+    def pays(self, seconds: float) -> bool:
+        """Whether to call the kernel, for work that would take ``seconds`` without it.
+
+        That is so once numba is loaded, or such work has added up to about the time of loading it. Both ways
+        must give the same result to the last bit, or a run would depend on what came before it.
+        """
+        self._spent += seconds
+        return self._spent > 0.7 or "numba" in sys.modules
+
+
+class LooseKernel(Kernel[P, T]):
+    """A kernel that may reorder its sums, which lets them vectorise. No reported bound comes from one."""
+
+    _LIBERTIES = frozenset({"reassoc", "contract"})
 
 
 def cores() -> int:

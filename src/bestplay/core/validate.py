@@ -2,11 +2,12 @@
 
 import numbers
 from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 
 from bestplay.core.errors import InputError, brief, unknown
-from bestplay.core.numbers import as_exact, nearest_float
+from bestplay.core.numbers import Exact, as_exact, nearest_float
 
 
 def whole(name: str, value: object, least: int = 0, most: int | None = None) -> int:
@@ -24,6 +25,21 @@ def amount(name: str, value: object) -> float:
     if number is None or number < 0:
         raise InputError(f"{name} must be a finite number of at least 0, not {brief(value)}")
     return nearest_float(number)
+
+
+def number(name: str, value: object) -> Exact:
+    """A finite number, as typed."""
+    exact = None if isinstance(value, bool) else as_exact(value)
+    if exact is None:
+        raise InputError(f"{name} must be a finite number, not {brief(value)}")
+    return exact
+
+
+def pair(name: str, value: object) -> tuple[Any, Any]:
+    """One thing for the row player and one for the column player."""
+    if not isinstance(value, tuple | list | np.ndarray) or getattr(value, "ndim", 1) == 0 or len(value) != 2:
+        raise InputError(f"{name} must be a pair, not {brief(value)}")
+    return value[0], value[1]
 
 
 def switch(name: str, value: object) -> bool:

@@ -4,8 +4,7 @@ import inspect
 import os
 import sys
 import types
-from collections.abc import Mapping
-from contextlib import redirect_stdout
+from collections.abc import Callable, Mapping
 
 from bestplay.core.errors import InputError, blame, unknown
 from bestplay.core.files import read_bytes
@@ -17,8 +16,8 @@ def names_rules(spec: str) -> bool:
     return path.endswith(".py") and name.isidentifier()
 
 
-def load_rules(spec: str, parameters: Mapping[str, object]) -> object:
-    """Run the file. The name is a game, or a function of the parameters that returns one."""
+def load_rules(spec: str) -> object:
+    """Run the file, and give what the name stands for: a game, or a function that returns one."""
     path, _, name = spec.rpartition(":")
     source = read_bytes(path)
     module = types.ModuleType("bestplay_rules")
@@ -27,19 +26,22 @@ def load_rules(spec: str, parameters: Mapping[str, object]) -> object:
     folder = os.path.dirname(os.path.abspath(path))
     if folder not in sys.path:
         sys.path.append(folder)  # so that the file can import its neighbours
-    with blame(path), redirect_stdout(sys.stderr):
-        exec(compile(source, path, "exec"), module.__dict__)
+    with blame(path):
+        try:
+            exec(compile(source, path, "exec"), module.__dict__)
+        finally:  # so that its functions travel to worker processes by value
+            del sys.modules[module.__name__]
     if not hasattr(module, name):
         raise unknown(f"name in {path}", name, [known for known in vars(module) if not known.startswith("_")])
-    game = getattr(module, name)
-    if not callable(game):
-        if parameters:
-            raise InputError(f"{spec} is not a function, so it takes no parameters")
-        return game
+    return getattr(module, name)
+
+
+def call_rules(function: Callable[..., object], name: str, parameters: Mapping[str, object]) -> object:
+    """Call a user's function of the parameters. Those that are text are read as on the command line."""
     values = {key: parse_value(text) if isinstance(text, str) else text for key, text in parameters.items()}
-    with blame(spec), redirect_stdout(sys.stderr):
+    with blame(name):
         try:
-            inspect.signature(game).bind(**values)
+            inspect.signature(function).bind(**values)
         except TypeError as error:
-            raise InputError(f"{spec}: {error}") from None
-        return game(**values)
+            raise InputError(f"{name}: {error}") from None
+        return function(**values)

@@ -1,5 +1,6 @@
 """The values of ``NAME=VALUE`` arguments."""
 
+import json
 import re
 from collections.abc import Iterable
 
@@ -40,6 +41,14 @@ def parse_value(text: str) -> object:
             raise InputError(f"the list {brief(text)} has an empty entry")
         values += _range(part) or [_scalar(part)]
     return values
+
+
+def parse_strategy(text: str) -> object:
+    """A strategy as a result's JSON writes it, where round brackets serve too; or else a label."""
+    try:
+        return json.loads(text.replace("(", "[").replace(")", "]") if text.startswith("(") else text)
+    except (ValueError, RecursionError):
+        return text
 
 
 def _scalar(text: str) -> object:

@@ -1,7 +1,8 @@
-"""A progress bar on standard error, for runs long enough to need one."""
+"""Progress bars on standard error: only on a terminal, only for long runs, and leaving no trace."""
 
 import math
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -13,42 +14,57 @@ _QUIET_SECONDS = 0.5
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[Progress], None] | None]:
-    """A callback that draws the bar, or None if standard error is no terminal. The bar leaves no trace."""
-    if sys.stderr is None or not sys.stderr.isatty():
-        yield None
-        return
-    bar: Any = None
+    """A callback that shows one solve, by the share of its digits that it has gained."""
     first_gap = 0.0
 
-    def draw(state: Progress) -> None:
-        nonlocal bar, first_gap
-        known = 0 < state.gap < math.inf
+    def show(state: Progress) -> None:
+        nonlocal first_gap
+        known, done = 0 < state.gap < math.inf, 0.0
         first_gap = max(first_gap, state.gap if known else 0.0)
-        if state.seconds < _QUIET_SECONDS:
-            return
-        if bar is None:
-            bar = stack.enter_context(_new_bar())
-            bar.add_task("", total=1.0, note="")
-        done = 0.0
-        if known and 0 < state.eps < first_gap:  # the share of the digits gained
+        if known and 0 < state.eps < first_gap:
             done = min(0.99, math.log(first_gap / state.gap) / math.log(first_gap / state.eps))
         gap = f"gap {state.gap:.1e}, aim {state.eps:.1e}  " if known else ""
-        note = f"{gap}{state.iterations:,} it  {state.seconds:.0f} s"
-        bar.update(bar.task_ids[0], description=state.stage, completed=done, note=note, refresh=True)
+        draw(state.stage, done, f"{gap}{state.iterations:,} it  {state.seconds:.0f} s")
+
+    with _bar() as draw:
+        yield show if _on_terminal() else None
+
+
+@contextmanager
+def counting_bar() -> Iterator[Callable[[int, int], None] | None]:
+    """A callback that shows how many of many runs have finished."""
+    with _bar() as draw:
+        yield (lambda done, total: draw("runs", done / total, f"{done:,} of {total:,}")) if _on_terminal() else None
+
+
+def _on_terminal() -> bool:
+    return sys.stderr is not None and sys.stderr.isatty()
+
+
+@contextmanager
+def _bar() -> Iterator[Callable[[str, float, str], None]]:
+    bar: Any = None
+    due = time.perf_counter() + _QUIET_SECONDS
+
+    def draw(title: str, done: float, note: str) -> None:
+        nonlocal bar, due
+        if time.perf_counter() < due:
+            return
+        due = time.perf_counter() + 0.05
+        if bar is None:
+            from rich import console, progress
+
+            bar = progress.Progress(
+                progress.TextColumn("{task.description}", markup=False),
+                progress.BarColumn(bar_width=16),
+                progress.TextColumn("{task.fields[note]}", markup=False),
+                console=console.Console(stderr=True),
+                transient=True,
+                auto_refresh=False,
+                redirect_stdout=False,
+            )
+            stack.enter_context(bar).add_task("", total=1.0, note="")
+        bar.update(bar.task_ids[0], description=title, completed=done, note=note, refresh=True)
 
     with ExitStack() as stack:
         yield draw
-
-
-def _new_bar() -> Any:
-    from rich import console, progress
-
-    return progress.Progress(
-        progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(bar_width=16),
-        progress.TextColumn("{task.fields[note]}", markup=False),
-        console=console.Console(stderr=True),
-        transient=True,
-        auto_refresh=False,
-        redirect_stdout=False,
-    )

@@ -2,11 +2,14 @@
 
 import heapq
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any
 
 from bestplay.core.numbers import Exact, exact_text
 from bestplay.show.text import columns, label, number, plural, within
 from bestplay.zerosum.games.matrix import MatrixGame
+from bestplay.zerosum.games.structured import StructuredGame
+from bestplay.zerosum.options import ORACLE_METHODS
 from bestplay.zerosum.result import Mixture, ZeroSumResult
 
 _ALL_UP_TO = 20  # a list this short is shown whole
@@ -14,27 +17,51 @@ _OTHERWISE = 6
 _LONGEST_FRACTION = 200
 
 
-def describe(result: ZeroSumResult, game: MatrixGame) -> str:
+def describe(result: ZeroSumResult, game: object) -> str:
     lines = [_heading(game), "", *columns(_summary(result), indent="")]
     for side, aim, mix, losses in (
         ("Row", "maximises", result.row, result.row_losses),
         ("Column", "minimises", result.col, result.col_losses),
     ):
-        lines += ["", f"{side} player ({aim}) plays {len(mix):,} of {len(mix) + len(losses):,}:"]
+        among = (
+            f"of {len(mix) + len(losses):,}"
+            if isinstance(game, MatrixGame)
+            else f"strateg{'y' if len(mix) == 1 else 'ies'}"
+        )
+        lines += ["", f"{side} player ({aim}) plays {len(mix):,} {among}:"]
         lines += _played(mix) + _unused(losses)
-    stages = f" ({', '.join(result.stages)})" if result.stages else ""
-    lines += [
-        "",
-        f"Method {result.method}{stages}: {plural(result.iterations, 'iteration')}, {result.seconds:.2f} s",
-    ]
-    return "\n".join(lines)
+    return "\n".join([*lines, "", _effort(result)])
 
 
-def _heading(game: MatrixGame) -> str:
+def _effort(result: ZeroSumResult) -> str:
+    how, counts = list(result.stages), [plural(result.iterations, "iteration")]
+    if result.noise:
+        how += [f"noise {result.noise}", *([] if result.seed is None else [f"seed {result.seed}"])]
+    if result.noise or result.method in ORACLE_METHODS:
+        counts.append(plural(result.oracle_calls, "oracle call"))
+    detail = f" ({', '.join(how)})" if how else ""
+    return f"Method {result.method}{detail}: {', '.join(counts)}, {result.seconds:.2f} s"
+
+
+def _heading(game: object) -> str:
+    if not isinstance(game, MatrixGame):
+        sizes: Any = (
+            [plans._count for plans in game._plans]
+            if isinstance(game, StructuredGame)
+            else getattr(game, "sizes", None)
+        )
+        shape = f", {' × '.join(map(_size, sizes))}" if sizes and all(sizes) else ""
+        return f"Zero-sum game{shape}, " + (
+            "on decision graphs" if isinstance(game, StructuredGame) else "known by its oracles"
+        )
     rows, cols = (not isinstance(labels, range) for labels in (game.rows, game.cols))
     named = "row and column" if rows and cols else "row" if rows else "column"
     labels = f"with {named} labels" if rows or cols else "without labels (strategies count from 0)"
     return f"Zero-sum game, {game.shape[0]:,} × {game.shape[1]:,}, {labels}"
+
+
+def _size(count: int) -> str:
+    return f"{count:,}" if count < 10**9 else f"{Decimal(count):.2e}".replace("e+", "e")
 
 
 def _summary(result: ZeroSumResult) -> list[list[str]]:
@@ -48,6 +75,12 @@ def _summary(result: ZeroSumResult) -> list[list[str]]:
     elif result.status == "limit":
         value = f"about {value}: NOT SOLVED, these are the best strategies so far"
     lines = [["Value", value], ["Bounds", bounds]]
+    if result.estimated:
+        lines = [
+            ["Value", f"{value}, as an estimate"],
+            ["Estimates", bounds],
+            ["", "not proved: the oracles are inexact"],
+        ]
     if result.unique is not None or result.max_entropy:
         kind = {True: "unique", False: "one of many", None: "perhaps one of many"}[result.unique]
         proof = "" if result.exact_value is not None or result.unique is None else ", to within rounding"

@@ -11,6 +11,13 @@ from bestplay.verify.report import field, grain, rational, real, require
 from bestplay.zerosum.games.labels import from_json
 
 
+def check_fingerprint(result: Mapping[str, Any], fingerprint: str) -> None:
+    require(
+        result.get("game") == fingerprint,
+        "the result belongs to another game: the fingerprint of this one is not the one that it stores",
+    )
+
+
 def entries(result: Mapping[str, Any], name: str) -> dict[Hashable, Any]:
     """A list of entries, by their strategies."""
     listed = field(result, name)

@@ -11,8 +11,15 @@ import numpy as np
 from bestplay.core.arrays import EPSILON, Floats, blocks
 from bestplay.core.errors import CheckError, brief
 from bestplay.core.numbers import Exact, nearest_float
-from bestplay.verify.claims import check_bounds, check_exact_value, entries, exact_mixture, float_mixture
-from bestplay.verify.report import CheckReport, grain, real, require
+from bestplay.verify.claims import (
+    check_bounds,
+    check_exact_value,
+    check_fingerprint,
+    entries,
+    exact_mixture,
+    float_mixture,
+)
+from bestplay.verify.report import CheckReport, grain, real
 from bestplay.zerosum.games.matrix import MatrixGame
 
 T = TypeVar("T")
@@ -32,10 +39,7 @@ class _Outcomes:
 
 
 def check_matrix(result: Mapping[str, Any], game: MatrixGame) -> CheckReport:
-    require(
-        result.get("game") == game._fingerprint(),
-        "the result belongs to another game: the fingerprint of these payoffs is not the one it stores",
-    )
+    check_fingerprint(result, game._fingerprint())
     exact = "exact_value" in result
     x, y = (
         _by_index(float_mixture(result, side), labels, side)

@@ -12,20 +12,21 @@ from bestplay.core.arrays import Floats
 from bestplay.core.numbers import Exact, exact_json, exact_text
 from bestplay.core.result import Result
 from bestplay.zerosum.games.labels import to_json
+from bestplay.zerosum.history import Bounds
 
 
 class Mixture(Mapping[Any, float]):
     """A mixed strategy: a read-only mapping from the strategies it uses to their probabilities.
 
     Looking up one of the game's other strategies gives 0. ``numpy.asarray(mixture)`` is the vector of all
-    probabilities, in the game's order.
+    probabilities, in the game's order; for a game whose strategies are not listed, in this mapping's order.
     """
 
     def __init__(
         self,
         strategies: Sequence[Hashable],
         vector: Floats,
-        losses: Floats,
+        losses: Floats | None,
         exact: Mapping[int, Exact] | None = None,
     ) -> None:
         self._strategies, self._vector, self._losses, self._exact = strategies, vector, losses, exact
@@ -35,7 +36,7 @@ class Mixture(Mapping[Any, float]):
     def __getitem__(self, strategy: Any) -> float:
         if strategy in self._support:
             return float(self._vector[self._support[strategy]])
-        if strategy in self._unused:
+        if self._losses is None or strategy in self._unused:
             return 0.0
         raise KeyError(strategy)
 
@@ -62,6 +63,8 @@ class Mixture(Mapping[Any, float]):
 
     @cached_property
     def _unused(self) -> dict[Any, float]:
+        if self._losses is None:
+            return {}
         pairs = zip(self._strategies, self._losses.tolist(), strict=True)
         return {strategy: loss for strategy, loss in pairs if strategy not in self._support}
 
@@ -88,12 +91,16 @@ class ZeroSumResult(Result):
         unique: Whether there is no other equilibrium, or None if that was not settled. It is proved with
             ``exact=True``, and otherwise holds to within rounding.
         max_entropy: Whether the strategies were made to be the equilibrium of greatest entropy.
+        estimated: Whether the bounds are only estimates, because the game's oracles are declared inexact.
         method: The method that was asked for.
+        noise: The noise that it used, such as ``"gumbel:7.5"`` or ``"adaptive"``.
         stages: The algorithms that it ran.
         seed: The seed of a method that draws random numbers, or the one given.
         iterations: Pivots, Newton steps, regret-matching steps and rounds of strategy generation.
         oracle_calls: How often a best response was computed.
         seconds: The time taken, without reading the game.
+        history: ``(iteration, lower, upper)`` as the solver saw them: each of the first 2,000 iterations of an
+            oracle method, and then one for every 1% of growth.
     """
 
     kind: ClassVar[str] = "zero-sum"
@@ -107,12 +114,15 @@ class ZeroSumResult(Result):
     exact_value: Exact | None = None
     unique: bool | None = None
     max_entropy: bool = False
+    estimated: bool = False
     method: str
+    noise: str | None = None
     stages: tuple[str, ...]
     seed: int | None
     iterations: int
     oracle_calls: int
     seconds: float
+    history: tuple[Bounds, ...] = ()
 
     @property
     def row_losses(self) -> Mapping[Any, float]:
@@ -136,9 +146,11 @@ class ZeroSumResult(Result):
         fields = {name: getattr(self, name) for name in ("value", "lower", "upper", "eps")}
         if self.exact_value is not None:
             fields["exact_value"] = exact_json(self.exact_value)
-        for name in ("unique", "max_entropy", "method", "seed", "iterations", "oracle_calls", "seconds"):
+        for name in ("estimated", "unique", "max_entropy", "method", "noise", "seed", "iterations", "oracle_calls"):
             fields[name] = getattr(self, name)
-        fields |= {"stages": list(self.stages), "row": self.row._entries(), "col": self.col._entries()}
-        for name, losses in (("row_losses", self.row_losses), ("col_losses", self.col_losses)):
-            fields[name] = [{"strategy": to_json(strategy), "loss": loss} for strategy, loss in losses.items()]
-        return fields
+        fields |= {"seconds": self.seconds, "stages": list(self.stages)}
+        fields |= {"row": self.row._entries(), "col": self.col._entries()}
+        if self.row._losses is not None:
+            for name, losses in (("row_losses", self.row_losses), ("col_losses", self.col_losses)):
+                fields[name] = [{"strategy": to_json(strategy), "loss": loss} for strategy, loss in losses.items()]
+        return fields | {"history": [bounds._asdict() for bounds in self.history]}

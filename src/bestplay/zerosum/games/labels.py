@@ -46,6 +46,15 @@ def _storable(label: object) -> Hashable:
     return str(label)
 
 
+def find_label(labels: Sequence[Hashable], wanted: object) -> int | None:
+    """Where a label stands. One that a reader took for text is also found by its number."""
+    for known in (labels, [str(label) for label in labels]):
+        for name in (wanted, str(wanted)):
+            if isinstance(name, Hashable) and name in known:
+                return known.index(name)
+    return None
+
+
 def to_json(strategy: object) -> Any:
     """A strategy as JSON holds it: tuples become lists."""
     if isinstance(strategy, np.generic):

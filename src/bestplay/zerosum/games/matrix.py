@@ -97,7 +97,7 @@ class MatrixGame:
                 digest.update(values.astype("<f8").tobytes())
             digest.update(places.digest())
         else:
-            for rows in blocks(*self.shape):
+            for rows in blocks(*self.shape, 2**18):
                 block = np.add(self.payoffs[rows], 0.0, dtype=np.float64, order="C")  # -0 becomes 0
                 digest.update(block.astype("<f8", copy=False))
         return "sha256:" + digest.hexdigest()

@@ -30,7 +30,7 @@ def direct(search: Search, start: Pair | None = None) -> None:
     if not search.sharp and payoffs.size > SMALL_ENTRIES:
         _simplex(search, _RESCUE_WORK)
     if not search.sharp and payoffs.size <= EXACT_ENTRIES:
-        from bestplay.zerosum.matrix.pivoting import solve_floats
+        from bestplay.zerosum.matrix.exact_pivots import solve_floats
 
         search.budget.enter("exact pivoting")
         search.offer(*solve_floats(search.budget, payoffs.part(), search.row.mix, search.col.mix), basic=True)
@@ -45,7 +45,7 @@ def _simplex(search: Search, work: float) -> None:
     rows[[0, payoffs.safest_row]] = payoffs.safest_row, 0
     cols[[0, payoffs.safest_col]] = payoffs.safest_col, 0
     matrix = payoffs.part(rows, cols)
-    tableau = Tableau(float(matrix[0, 0]))
+    tableau = Tableau(matrix[:1, :1])
     tableau.add_rows(matrix[1:, :1])
     tableau.add_cols(matrix[:, 1:])
     optimal = False

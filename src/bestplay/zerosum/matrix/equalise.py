@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bestplay.core.arrays import Floats, Mask
+from bestplay.core.arrays import Floats, Mask, bordered
 from bestplay.core.budget import Budget
 from bestplay.zerosum.matrix.cholesky import Gram
 
@@ -19,9 +19,7 @@ def equalise(matrix: Floats, weights: Floats, used: Mask, budget: Budget) -> Flo
     m = len(matrix)
     rows, cols = used[:m].nonzero()[0], used[m:].nonzero()[0]
     # The system [[0, 1'], [1, A]] maps (-v, y) to the first unit vector, and (-v, x) likewise from the left.
-    system = np.ones((len(rows) + 1, len(cols) + 1))
-    system[0, 0] = 0
-    system[1:, 1:] = matrix[rows[:, None], cols]
+    system = bordered(matrix[rows[:, None], cols])
     x, y = (np.concatenate(([0.0], part / part.sum())) for part in (weights[rows], weights[m + cols]))
     x[0] = y[0] = -(x @ system @ y)
 

@@ -12,10 +12,10 @@ from bestplay.core.arrays import Floats, blocks
 from bestplay.core.budget import Budget
 from bestplay.core.child import call
 from bestplay.core.errors import InputError, flag
-from bestplay.core.numbers import Exact
+from bestplay.core.numbers import Exact, simplest
 from bestplay.zerosum.games.matrix import MatrixGame
+from bestplay.zerosum.matrix.exact_pivots import Mix, Table, by_weight, pivot, rationals, sides, to_floats
 from bestplay.zerosum.matrix.payoffs import Play
-from bestplay.zerosum.matrix.pivoting import Mix, Table, by_weight, pivot, rationals, sides, to_floats
 from bestplay.zerosum.matrix.search import Search, ties
 
 _APART_ENTRIES = 150**2  # from here on, one solve may outlast the second in which a run must stop
@@ -51,6 +51,11 @@ class ExactEquilibrium:
         value = self.value
         replies = self.against_rows.count(value), self.against_cols.count(value)
         return replies == (len(self.row), len(self.col))
+
+
+def fraction(number: Any) -> Exact:
+    """One of FLINT's rationals as Python's."""
+    return simplest(Fraction(int(number.p), int(number.q)))
 
 
 def exact_vertex(game: MatrixGame, search: Search) -> ExactEquilibrium:
@@ -106,14 +111,14 @@ def _simple(probability: float) -> Any:
     return fmpq(near.numerator, near.denominator)
 
 
-def _tight(own: Play, opponent: Play) -> list[int]:
+def _tight(own: Play, opponent: Play, doubt: float = 100) -> list[int]:
     """The support, and then the other strategies that do as well."""
-    return by_weight(own.mix) + [int(strategy) for strategy in ties(own, opponent, 100).nonzero()[0]]
+    return by_weight(own.mix) + [int(strategy) for strategy in ties(own, opponent, doubt).nonzero()[0]]
 
 
 def _promising(own: Play, opponent: Play) -> list[int]:
     """As `_tight`, but no more than a vertex is likely to need."""
-    return _tight(own, opponent)[: 2 * min(int(np.count_nonzero(own.mix)), len(opponent.mix)) + 16]
+    return _tight(own, opponent, 1e4)[: 4 * min(int(np.count_nonzero(own.mix)), len(opponent.mix)) + 50]
 
 
 def _best(outcomes: list[Any], bar: Any, count: int) -> list[int]:

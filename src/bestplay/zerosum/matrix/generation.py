@@ -17,7 +17,7 @@ def generate_by_pivots(search: Search, work: float) -> None:
     payoffs = search.payoffs
     m, n = payoffs.shape
     rows, cols = np.array([payoffs.safest_row]), np.array([payoffs.safest_col])
-    tableau = Tableau(float(payoffs.part(rows, cols)[0, 0]))
+    tableau = Tableau(payoffs.part(rows, cols))
     row, col = payoffs.pure_plays()
     gaps = [search.gap] * 4
     while not search.done:

@@ -103,16 +103,18 @@ class RegretMatching:
 
     def _look(self, y: Floats, gains: Floats) -> None:
         """Measure the gaps of the last iterate and of the average, which takes no further product."""
-        last = float(gains.max() - self._costs.min())
-        average = float(self._sums[2].max() - self._sums[3].min()) / self._weight
-        pair = (self.x, y) if last <= average else (_unit(self._sums[0]), _unit(self._sums[1]))
-        gap = min(last, average)
+        last = float(self._costs.min()), float(gains.max())
+        average = float(self._sums[3].min()) / self._weight, float(self._sums[2].max()) / self._weight
+        averaged = average[1] - average[0] < last[1] - last[0]
+        lower, upper = average if averaged else last
+        self._search.history.record(self._search.budget.iterations, lower, upper)
+        gap, pair = upper - lower, (_unit(self._sums[0]), _unit(self._sums[1])) if averaged else (self.x, y)
         if gap < self.gap:
             self.gap, self._best, self._improved = gap, pair, self.steps
             self._search.report(min(gap, self._search.gap))
         if self.steps > _RESTART_AFTER and (gap < 0.3 * self._restart_gap or 2 * self._age > self.steps):
             self._restart_gap = gap
-            if average < last:
+            if averaged:
                 self._costs = self._sums[3] / self._weight
             self._restart(pair)
 

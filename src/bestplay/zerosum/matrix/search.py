@@ -6,6 +6,7 @@ import numpy as np
 
 from bestplay.core.arrays import Floats, Indices, Mask, spread
 from bestplay.core.budget import Budget
+from bestplay.zerosum.history import History
 from bestplay.zerosum.matrix.payoffs import Payoffs, Play
 
 #: Weights for the rows and for the columns.
@@ -41,6 +42,7 @@ class Search:
         self.enough = 0.0
         #: Whether the strategies came from a basis, which shows that their equations are not singular.
         self.basic = True
+        self.history = History()
         self._scale = outer_scale * payoffs.scale
 
     @property
@@ -80,6 +82,7 @@ class Search:
             if col.guarantee > self.col.guarantee:
                 self.col = col
         self.report(self.gap)
+        self.history.record(self.budget.iterations, self.row.guarantee, -self.col.guarantee)
         return row, col
 
     def lift(self, rows: Indices, cols: Indices, x: Floats, y: Floats) -> Pair:

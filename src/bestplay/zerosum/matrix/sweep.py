@@ -13,7 +13,7 @@ import numpy as np
 
 from bestplay.core.arrays import Floats, blocks
 from bestplay.core.budget import Budget
-from bestplay.core.kernel import Kernel, cores
+from bestplay.core.kernel import LooseKernel, cores
 from bestplay.zerosum.matrix.payoffs import Payoffs
 
 #: From this size on, the compiled single pass repays the second that numba takes to load.
@@ -106,7 +106,7 @@ class FusedSweep(Sweep):
         self._pool.shutdown(wait=False)
 
 
-@Kernel
+@LooseKernel
 def sweep_rows(
     matrix: Any,
     shift: Any,

@@ -6,6 +6,7 @@ regular (Bohnenblust, Karlin and Shapley, 1950).
 
 import numpy as np
 
+from bestplay.core.arrays import bordered
 from bestplay.zerosum.matrix.payoffs import Play
 from bestplay.zerosum.matrix.search import Search, ties
 
@@ -28,9 +29,7 @@ def is_unique(search: Search) -> bool | None:
         return True
     if len(rows) > _LARGEST:
         return None
-    system = np.ones((len(rows) + 1, len(rows) + 1))
-    system[0, 0] = 0
-    system[1:, 1:] = search.payoffs.part(rows, cols)
+    system = bordered(search.payoffs.part(rows, cols))
     for axis in (1, 0):
         system /= np.abs(system).max(axis=axis, keepdims=True)
     try:

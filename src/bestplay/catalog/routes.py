@@ -1,0 +1,170 @@
+"""Path planning: one player walks across a graph, and the other makes one edge dearer."""
+
+import graphlib
+from collections.abc import Hashable, Iterable, Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from bestplay.catalog.entry import CatalogEntry, Parameter, as_given, whole
+from bestplay.core import validate
+from bestplay.core.arrays import Indices
+from bestplay.core.errors import InputError, brief
+from bestplay.core.numbers import Exact
+from bestplay.formats.edges import EdgeList, read_edges
+from bestplay.zerosum.games.plans import ALWAYS, FIRST_FEATURE, Plan, Plans
+from bestplay.zerosum.games.structured import StructuredGame
+
+
+class _Network:
+    """Named nodes, and edges between their numbers."""
+
+    def __init__(self, names: Sequence[Hashable], ends: Indices, directed: bool) -> None:
+        self.names, self.ends, self.directed = np.fromiter(names, object, len(names)), ends, directed
+
+    @cached_property
+    def features(self) -> dict[tuple[Hashable, Hashable], int]:
+        """The feature of the edge that leads from one named node to another."""
+        features = {(a, b): edge for edge, (a, b) in enumerate(self.names[self.ends].tolist(), FIRST_FEATURE)}
+        return features if self.directed else features | {(b, a): edge for (a, b), edge in features.items()}
+
+
+class Attacks(Plans):
+    """A choice of one edge, named by its two nodes."""
+
+    def __init__(self, network: _Network) -> None:
+        self._network, count = network, len(network.ends)
+        super().__init__(np.zeros(count), np.ones(count), np.arange(count), count)
+
+    def _name(self, plan: Plan) -> Hashable:
+        return tuple(self._network.names[self._network.ends[plan[0] - FIRST_FEATURE]])
+
+    def _features_of(self, strategy: Any) -> Iterable[int]:
+        return [self._network.features[strategy]]
+
+
+class Routes(Plans):
+    """The walks from the source to the target, named by their nodes."""
+
+    _costs_only = True
+
+    def __init__(self, network: _Network, source: int, target: int) -> None:
+        self._network, self._source = network, source
+        # The XOR of an edge's ends takes either one to the other.
+        self._hops = np.append(np.zeros(FIRST_FEATURE, np.intp), network.ends[:, 0] ^ network.ends[:, 1])
+        arcs, edges = network.ends, np.arange(len(network.ends))
+        if not network.directed:
+            arcs, edges = np.concatenate((arcs, arcs[:, ::-1])), np.tile(edges, 2)
+        useful = (arcs[:, 0] != target) & (arcs[:, 1] != source) & (arcs[:, 0] != arcs[:, 1])
+        ahead = _reached(arcs[useful], source, len(network.names))
+        if not ahead[target]:
+            ends = " to ".join(brief(network.names[node]) for node in (source, target))
+            raise InputError(f"there is no route from {ends}" + ", with edges one way only" * network.directed)
+        useful &= ahead[arcs[:, 0]] & _reached(arcs[useful, ::-1], target, len(ahead))[arcs[:, 1]]
+        order, cyclic = _ordered(arcs[useful], source)
+        rank = np.zeros(len(ahead), dtype=np.intp)
+        rank[order] = np.arange(len(order))
+        super().__init__(rank[arcs[useful, 0]], rank[arcs[useful, 1]], edges[useful], len(network.ends), cyclic)
+
+    def _name(self, plan: Plan) -> Hashable:
+        hops = self._hops.take((0, *plan))
+        return tuple(self._network.names[np.bitwise_xor.accumulate(hops) ^ self._source].tolist())
+
+    def _features_of(self, strategy: Any) -> Iterable[int]:
+        return (self._network.features[step] for step in pairwise(strategy))
+
+
+def _reached(arcs: Indices, start: int, nodes: int) -> Any:
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import breadth_first_order
+
+    graph = csr_array((np.ones(len(arcs)), (arcs[:, 0], arcs[:, 1])), shape=(nodes, nodes))
+    return np.isin(np.arange(nodes), breadth_first_order(graph, start, return_predecessors=False))
+
+
+def _ordered(arcs: Indices, source: int) -> tuple[list[int], bool]:
+    """The nodes with the source first, in topological order if there is one, and whether there is none."""
+    if (arcs[:, 0] < arcs[:, 1]).all():
+        return np.unique(arcs).tolist(), False
+    sorter = graphlib.TopologicalSorter[int]()
+    for tail, head in arcs.tolist():
+        sorter.add(head, tail)
+    try:
+        return list(sorter.static_order()), False
+    except graphlib.CycleError:
+        return [source, *np.setdiff1d(arcs, source).tolist()], True
+
+
+def _game(
+    network: _Network, source: int, target: int, costs: Sequence[Exact], codes: Indices, factor: Exact
+) -> Any:
+    """Edge ``e`` costs ``costs[codes[e]]``: always, and ``factor - 1`` times more if it is attacked."""
+    edges = FIRST_FEATURE + np.arange(len(codes))
+    return StructuredGame._from_arrays(
+        (Attacks(network), Routes(network, source, target)),
+        (np.concatenate((np.full(len(edges), ALWAYS), edges)), np.tile(edges, 2)),
+        np.concatenate((codes, codes + len(costs))),
+        [*costs, *((factor - 1) * cost for cost in costs)],
+    )
+
+
+def _grid(size: int, factor: Exact) -> Any:
+    k = size - 1
+    i, j = np.divmod(np.arange(size * size), size)
+    node = i * size + j
+    ends = np.stack((node, node + 1, node, node + size), axis=1).reshape(-1, 2)[
+        np.stack((j < k, i < k), axis=1).ravel()
+    ]
+    costs = [min(s, 2 * k - s) / k for s in (level + Fraction(1, 2) for level in range(2 * k))]
+    network = _Network(list(zip(i.tolist(), j.tolist(), strict=True)), ends, directed=True)
+    return _game(network, 0, size * size - 1, costs, (i + j)[ends[:, 0]], factor)
+
+
+def _on_graph(edges: EdgeList, source: object, target: object, directed: bool, factor: Exact) -> Any:
+    edges.require_simple(directed)
+    start, end = edges.node("source", source), edges.node("target", target)
+    if start == end:
+        raise InputError(f"source and target are both {brief(source)}")
+    network = _Network(edges.names, edges.ends, directed)
+    return _game(network, start, end, edges.costs, np.arange(len(edges.costs)), factor)
+
+
+def _build(size: int | None, factor: Exact, graph: object, source: object, target: object, directed: bool) -> Any:
+    if size is not None and (graph, source, target) == (None, None, None):
+        return _grid(size, factor)
+    if size is not None or graph is None or source is None or target is None:
+        raise InputError("path-planning needs either size=, or all of graph=, source= and target=")
+    return _on_graph(read_edges(graph), source, target, directed, factor)
+
+
+def _factor(name: str, value: object) -> Exact:
+    validate.amount(name, value)
+    return validate.number(name, value)
+
+
+ENTRIES = (
+    CatalogEntry(
+        "path-planning",
+        "zero-sum",
+        "walk across a graph while an attacker makes one edge dearer",
+        "The column player walks from the source to the target and pays the cost of the walk. The row player "
+        "multiplies one edge's cost by the factor. On the grid, the walk goes right or down from (0, 0) to (k, k), "
+        "where k = size - 1, and an edge out of (i, j) costs min(s, 2k - s) / k, where s = i + j + 1/2. A route "
+        "is named by its nodes, and an edge by its two ends.",
+        (
+            Parameter("size", "the nodes along each side of the grid", whole(2, 1000), None),
+            Parameter("factor", "what an attack multiplies a cost by", _factor, 10),
+            Parameter(
+                "graph", "instead of the grid, a file of lines: from, to, cost; cycles are allowed", as_given, None
+            ),
+            Parameter("source", "the graph's node where the walk starts", as_given, None),
+            Parameter("target", "the graph's node where it ends", as_given, None),
+            Parameter("directed", "whether the graph's edges run one way only", validate.switch, False),
+        ),
+        "size=14",
+        _build,
+    ),
+)

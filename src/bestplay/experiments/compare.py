@@ -1,0 +1,80 @@
+"""Compare methods on a game, over a range of its parameters."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from bestplay import api
+from bestplay.core import validate
+from bestplay.core.errors import InputError, brief, flag
+from bestplay.experiments.trials import Comparison, Setting, run_trials
+from bestplay.zerosum.options import METHODS, PERTURBED, Options
+
+MAX_RUNS = 10**6
+_OPTIONS = ("eps", "noise")
+
+
+def compare(
+    game: object,
+    methods: Sequence[str] | str,
+    *,
+    parameters: Mapping[str, object] | None = None,
+    vary: Mapping[str, Iterable[object]] | None = None,
+    repeats: int = 10,
+    seed: int = 0,
+    eps: float | None = None,
+    noise: str | None = None,
+    time_limit: float | None = None,
+    max_iterations: int | None = None,
+    workers: int | None = None,
+    progress: Callable[[int, int], object] | None = None,
+) -> Comparison:
+    """Solve a game many times, and give the mean and deviation of iterations, oracle calls and seconds.
+
+    Args:
+        game: A catalog name, a function of the parameters that returns a game, or anything that `solve` takes.
+        methods: The methods to compare.
+        parameters: The game's parameters that stay fixed.
+        vary: Lists of values for other parameters, or for ``eps`` and ``noise``. Every combination is run.
+        repeats: The runs of each. Repeat k has the seed ``seed + k``. That also goes to the game, if it has a
+            ``seed`` parameter that is neither fixed nor varied, so a random game is drawn anew.
+        seed: The first seed.
+        eps: As for `solve`.
+        noise: As for `solve`. Only the perturbed methods get it.
+        time_limit: As for `solve`, for each run.
+        max_iterations: Likewise.
+        workers: How many processes to use; by default one for each core.
+        progress: Called with the number of runs that have finished, and their total.
+    """
+    methods = methods.split(",") if isinstance(methods, str) else list(methods)
+    methods = [validate.choice(flag("methods"), method, METHODS) for method in dict.fromkeys(methods)]
+    fixed, ranges = dict(parameters or {}), {name: _listed(name, values) for name, values in (vary or {}).items()}
+    options = {"eps": eps, "noise": noise, "time_limit": time_limit, "max_iterations": max_iterations}
+    repeats, seed = validate.whole(flag("repeats"), repeats, 1), validate.whole(flag("seed"), seed)
+    for name in ranges:
+        if name in fixed or (name in _OPTIONS and options[name] is not None):
+            raise InputError(f"{name} is both fixed and varied")
+    if not 0 < len(methods) * repeats * math.prod(map(len, ranges.values())) <= MAX_RUNS:
+        raise InputError(f"a comparison needs at least one method, and takes at most {MAX_RUNS:,} runs")
+    if (noise is not None or "noise" in ranges) and not set(methods) & set(PERTURBED):
+        raise InputError(f"noise is for the methods {', '.join(PERTURBED)}, and none of them is compared")
+
+    settings = []
+    for combination in itertools.product(*ranges.values()):
+        values = dict(zip(ranges, combination, strict=True))
+        own = fixed | {name: value for name, value in values.items() if name not in _OPTIONS}
+        chosen = options | {name: values[name] for name in _OPTIONS if name in values}
+        for method in methods:
+            given: dict[str, Any] = chosen | {"method": method} | ({} if method in PERTURBED else {"noise": None})
+            Options(method=method, eps=given["eps"], noise=given["noise"])  # fail before any run starts
+            settings.append(Setting(values, method, partial(api.build_game, game, own), given))
+    return run_trials(list(ranges), settings, range(seed, seed + repeats), workers, progress)
+
+
+def _listed(name: str, values: object) -> list[object]:
+    listed = list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    if not listed or name in ("method", "runs", "solved"):
+        raise InputError(f"{flag('vary')} cannot take {name} with the values {brief(values)}")
+    return listed

@@ -1,0 +1,89 @@
+"""Read a weighted graph from a list of edges."""
+
+import os
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bestplay.core.arrays import Indices
+from bestplay.core.errors import InputError, brief
+from bestplay.core.files import read_bytes
+from bestplay.core.numbers import Exact, as_exact
+from bestplay.formats.headings import is_word
+from bestplay.formats.text import read_grid
+from bestplay.zerosum.games.labels import find_label
+
+_HEADERS = {("from", "to"), ("source", "target"), ("src", "dst"), ("tail", "head"), ("start", "end")}
+
+
+@dataclass(frozen=True)
+class EdgeList:
+    names: Sequence[Hashable]
+    ends: Indices  #: two node numbers for each edge
+    costs: Sequence[Exact]
+    places: Sequence[str]
+
+    def node(self, role: str, name: object) -> int:
+        number = find_label(self.names, name)
+        if number is None:
+            raise InputError(f"the {role} {brief(name)} is not among the graph's nodes, {brief(list(self.names))}")
+        return number
+
+    def require_simple(self, directed: bool) -> None:
+        """Refuse parallel edges, which a route named by its nodes could not tell apart."""
+        seen: dict[tuple[int, ...], str] = {}
+        for ends, place in zip(self.ends.tolist(), self.places, strict=True):
+            key = tuple(ends if directed else sorted(ends))
+            if key in seen:
+                pair = " and ".join(brief(self.names[end]) for end in ends)
+                raise InputError(
+                    f"{place}: the edge between {pair} is also at {seen[key]}. For a second road, put a node in "
+                    "its middle" + "; for one-way edges, set directed=true" * (not directed)
+                )
+            seen[key] = place
+
+
+def read_edges(source: object) -> EdgeList:
+    """From a text table or an iterable of ``(from, to, cost)``. Without a third column, every cost is 1."""
+    rows = _from_file(source) if isinstance(source, str | os.PathLike) else _from_python(source)
+    numbers: dict[Hashable, int] = {}
+    ends, costs = [], []
+    for place, cells in rows:
+        if len(cells) not in (2, 3) or len(cells) != len(rows[0][1]) or "" in cells[:2]:
+            raise InputError(
+                f"{place}: every edge needs two nodes, and all or none a cost, but this is {brief(cells)}"
+            )
+        try:
+            cost = as_exact(cells[2]) if len(cells) == 3 else 1
+            ends.append([numbers.setdefault(node, len(numbers)) for node in cells[:2]])
+        except (InputError, TypeError) as error:
+            raise InputError(f"{place}: {error}") from None
+        if cost is None or cost < 0:
+            raise InputError(f"{place}: a cost must be a finite number of at least 0, not {brief(cells[2])}")
+        costs.append(cost)
+    if not rows:
+        raise InputError("the graph has no edges")
+    return EdgeList(list(numbers), np.array(ends), costs, [place for place, _ in rows])
+
+
+def _from_file(path: str | os.PathLike[str]) -> list[tuple[str, list[Any]]]:
+    grid = read_grid(read_bytes(path), os.fspath(path))
+    rows = [(grid.place(index), [cell.strip() for cell in grid.cells(index)]) for index in range(len(grid.lines))]
+    first = rows[0][1]
+    # A header's words are not nodes, which tells it from a first edge with a mistyped cost.
+    nodes = {cell for _, cells in rows[1:] for cell in cells[:2]}
+    titles = len(first) == 3 and all(map(is_word, first)) and not nodes & set(first[:2])
+    return rows[1:] if titles or tuple(cell.lower() for cell in first[:2]) in _HEADERS else rows
+
+
+def _from_python(source: object) -> list[tuple[str, list[Any]]]:
+    edges = source.itertuples(index=False) if hasattr(source, "itertuples") else source
+    if not isinstance(edges, Iterable):
+        raise InputError(f"a graph must be a file or a list of (from, to, cost), not {brief(source)}")
+    listed = (list(edge) if isinstance(edge, Iterable) and not isinstance(edge, str) else [edge] for edge in edges)
+    return [
+        (f"edge {index}", [cell.item() if isinstance(cell, np.generic) else cell for cell in edge])
+        for index, edge in enumerate(listed)
+    ]

@@ -1,0 +1,115 @@
+"""Check a result on a game whose strategies are not listed, in exact arithmetic throughout."""
+
+import heapq
+import math
+from collections import Counter
+from collections.abc import Hashable, Mapping
+from fractions import Fraction
+from typing import Any
+
+from bestplay.core.errors import CheckError, brief
+from bestplay.core.numbers import Exact
+from bestplay.verify.claims import check_bounds, check_exact_value, check_fingerprint, exact_mixture, float_mixture
+from bestplay.verify.report import CheckReport, real, require
+from bestplay.zerosum.games.oracle import OracleGame
+from bestplay.zerosum.games.plans import ALWAYS, FIRST_FEATURE, Plan, Plans
+from bestplay.zerosum.games.structured import StructuredGame
+
+SIDES = ("row", "col")
+
+
+def _weights(result: Mapping[str, Any], side: str) -> tuple[dict[Hashable, int], int]:
+    """The stored probabilities as integers, and their sum."""
+    if "exact_value" in result:
+        return exact_mixture(result, side)
+    shares = {strategy: Fraction(p) for strategy, p in float_mixture(result, side).items() if p}
+    unit = math.lcm(*(share.denominator for share in shares.values()))
+    counts = {strategy: int(share * unit) for strategy, share in shares.items()}
+    return counts, sum(counts.values())
+
+
+def _conclude(
+    result: Mapping[str, Any], floor: Fraction, ceiling: Fraction, replies: Any, doubt: Fraction
+) -> list[str]:
+    if "exact_value" in result:
+        return [check_exact_value(result, floor, ceiling), *check_bounds(result, floor, ceiling, replies)]
+    return check_bounds(result, floor + doubt, ceiling - doubt, replies)
+
+
+def check_structured(result: Mapping[str, Any], game: StructuredGame) -> CheckReport:
+    check_fingerprint(result, game._fingerprint())
+    bounds, replies = [], []
+    for player, side in enumerate(SIDES):
+        weights, total = _weights(result, side)
+        counts: Counter[int] = Counter()
+        for strategy, weight in weights.items():
+            plan = game._plans[player]._plan(strategy)
+            if plan is None:
+                raise CheckError(f"{side!r} names {brief(strategy)}, which is not one of that player's strategies")
+            for feature in (ALWAYS, *plan):
+                counts[feature] += weight
+        # The opponent's costs: the column player pays the payoffs, and the row player pays their negatives.
+        paid, sign, opponent = game._exact_gains(1 - player, counts), (1, -1)[player], game._plans[1 - player]
+        unit = math.lcm(*{amount.denominator for amount in paid})
+        least, plan = _cheapest(opponent, [int(sign * amount * unit) for amount in paid])
+        bounds.append(Fraction(sign * least, unit * total))
+        replies.append(opponent._name(plan))
+    confirmed = _conclude(result, bounds[0], bounds[1], replies, Fraction(0))
+    return CheckReport(("every strategy in the mixtures is a legal one", *confirmed))
+
+
+def _cheapest(plans: Plans, costs: list[int]) -> tuple[int, Plan]:
+    """Settle the nodes one by one: in their order, or the nearest first where there are cycles."""
+    first, heads, features = plans._lists
+    reached: dict[int, tuple[int, int, int]] = {0: (0, 0, 0)}  # the cost, the node before, the feature between
+    waiting, settled = [(0, 0)], set()
+    while waiting:
+        _, node = heapq.heappop(waiting)
+        if node in settled:
+            continue
+        settled.add(node)
+        for edge in range(first[node], first[node + 1]):
+            head, cost = heads[edge], reached[node][0] + costs[features[edge]]
+            if head not in reached or cost < reached[head][0]:
+                reached[head] = cost, node, features[edge]
+                heapq.heappush(waiting, (cost if plans._cyclic else head, head))
+    least, node = min((reached[end][0], end) for end in reached if first[end] == first[end + 1])
+    plan = []
+    while node:
+        _, node, feature = reached[node]
+        plan.append(feature)
+    return least, tuple(feature for feature in reversed(plan) if feature >= FIRST_FEATURE)
+
+
+def check_oracle_game(result: Mapping[str, Any], game: OracleGame) -> CheckReport:
+    """Only the game's own oracles can say what the best reply is, so they are trusted, though not blindly."""
+    check_fingerprint(result, game._fingerprint())
+    require(
+        game.exact_oracles or result.get("estimated"), "the oracles are inexact, yet the bounds are called proved"
+    )
+    stored = [_weights(result, side) for side in SIDES]
+    legal = [game._is_legal(player, strategy) for player in (0, 1) for strategy in stored[player][0]]
+    require(False not in legal, "a mixture names something that is not one of the game's strategies")
+    bounds, replies, size = [], [], 0.0
+    for player, (weights, total) in enumerate(stored):
+        shares = {strategy: Fraction(weight, total) for strategy, weight in weights.items()}
+        asked = shares if "exact_value" in result else {strategy: float(p) for strategy, p in shares.items()}
+        outcomes: dict[Hashable, Exact] = {}
+        for reply in (game._respond(1 - player, asked), *stored[1 - player][0]):
+            pairs = ((reply, strategy) if player else (strategy, reply) for strategy in shares)
+            payoffs = [game._exact_payoff(*pair) for pair in pairs]
+            outcomes[reply] = sum(p * payoff for p, payoff in zip(shares.values(), payoffs, strict=True))
+            size = max(size, float(max(payoffs) - min(payoffs)))
+        replies.append((max if player else min)(outcomes, key=outcomes.__getitem__))
+        bounds.append(Fraction(outcomes[replies[-1]]))
+    if not game.exact_oracles:
+        for name in ("value", "lower", "upper"):
+            real(result, name)
+        found = f"the bounds, which are estimates: the oracles now give {float(bounds[0])} and {float(bounds[1])}"
+        return CheckReport(("the mixtures are probabilities",), (found,))
+    # Oracles that work in floats may pick either of two replies that differ by a rounding.
+    doubt = Fraction(1e-14 * size + math.ulp(max(map(abs, map(float, bounds)))))
+    trusted = ("that the game's oracles give best responses", "that the stored strategies are legal")
+    return CheckReport(
+        tuple(_conclude(result, bounds[0], bounds[1], replies, doubt)), trusted if None in legal else ()
+    )

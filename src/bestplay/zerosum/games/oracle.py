@@ -1,0 +1,133 @@
+"""A zero-sum game known only through its payoffs and two best-response functions."""
+
+import hashlib
+import numbers
+from collections.abc import Callable, Hashable, Mapping
+from decimal import Decimal
+from typing import Any, cast
+
+import numpy as np
+
+from bestplay.core import validate
+from bestplay.core.arrays import Floats
+from bestplay.core.errors import InputError, brief, users_fault
+from bestplay.core.numbers import Exact, as_exact, exact_text
+
+#: Draws an array of the given shape, or one number if given none.
+Draw = Callable[..., Floats]
+Oracle = Callable[[dict[Any, Any], Draw], Hashable]
+
+ORACLE_NAMES = ("best_row", "best_col")
+
+
+def no_noise(shape: Any = ()) -> Floats:
+    """Zeros, as integers so that adding them leaves fractions exact."""
+    return cast(Floats, np.zeros(shape, dtype=np.int64))
+
+
+def _float_zeros(shape: Any = ()) -> Floats:
+    return np.zeros(shape)
+
+
+class OracleGame:
+    """A game too large to write down, for the fictitious-play and double-oracle methods.
+
+    Args:
+        payoff: ``payoff(row, col)`` is what the column player pays. A run calls it once for a pair at most.
+        best_row: ``best_row(mix, noise)`` gives a row of greatest expected payoff against ``mix``, a dict from
+            columns to probabilities. ``noise(shape)`` draws an array to add to whatever the oracle maximises:
+            the payoffs of strategies, or the rewards, edges or features that they are made of. It is all zeros
+            when an exact response is needed. An oracle may ignore it.
+        best_col: The same for the column player, who minimises, and so subtracts the noise.
+        start: A row and a column to start from. Strategies are any hashable values; to be saved they must be
+            scalars or nested tuples.
+        payoff_range: The largest payoff minus the smallest, or the pair of them. The default ``eps`` needs it.
+        sizes: How many rows and columns there are. The default noise of ``sfp`` and ``safp`` needs them.
+        exact_oracles: False if the oracles only approximate. The bounds are then marked as estimates.
+    """
+
+    def __init__(
+        self,
+        payoff: Callable[[Any, Any], Any],
+        best_row: Oracle,
+        best_col: Oracle,
+        start: tuple[Hashable, Hashable],
+        payoff_range: float | tuple[float, float] | None = None,
+        sizes: tuple[int, int] | None = None,
+        exact_oracles: bool = True,
+    ) -> None:
+        for name, function in (("payoff", payoff), ("best_row", best_row), ("best_col", best_col)):
+            if not callable(function):
+                raise InputError(f"{name} must be a function, not {brief(function)}")
+        self.payoff, self.best_row, self.best_col = payoff, best_row, best_col
+        self.start = self._checked_start(validate.pair("start", start))
+        if isinstance(payoff_range, tuple | list):
+            low, high = (
+                validate.number("payoff_range", end) for end in validate.pair("payoff_range", payoff_range)
+            )
+            payoff_range = float(high - low)
+        self.payoff_range = None if payoff_range is None else validate.amount("payoff_range", payoff_range)
+        self.sizes = None
+        if sizes is not None:
+            self.sizes = tuple(validate.whole("sizes", size, 1) for size in validate.pair("sizes", sizes))
+        self.exact_oracles = validate.switch("exact_oracles", exact_oracles)
+
+    def _checked_start(self, start: tuple[object, object]) -> tuple[Hashable, Hashable]:
+        row, col = (_strategy(strategy, "start has") for strategy in start)
+        if False in (self._is_legal(0, row), self._is_legal(1, col)):
+            raise InputError(f"start has {brief(start)}, and those are not both strategies of this game")
+        return row, col
+
+    def _payoff(self, row: Hashable, col: Hashable) -> Any:
+        """The user's payoff, if it is a finite number."""
+        try:
+            value = self.payoff(row, col)
+        except Exception as error:
+            raise users_fault(f"payoff({brief(row)}, {brief(col)})", error) from error
+        if isinstance(value, np.ndarray | np.bool_) and value.ndim == 0:
+            value = value.item()
+        numeric = isinstance(value, int | float | numbers.Real | Decimal)
+        if not (numeric and value == value and -1e300 <= value <= 1e300):
+            raise InputError(
+                f"payoff({brief(row)}, {brief(col)}) returned {brief(value)}, not a finite number within ±1e300"
+            )
+        return value
+
+    def _exact_payoff(self, row: Hashable, col: Hashable) -> Exact:
+        return cast(Exact, as_exact(self._payoff(row, col)))
+
+    def _respond(self, player: int, mix: Mapping[Any, Any], noise: Draw | None = None) -> Hashable:
+        """The user's best response for player 0, the row player, or 1."""
+        name = ORACLE_NAMES[player]
+        if noise is None:
+            noise = _float_zeros if isinstance(next(iter(mix.values())), float) else no_noise
+        try:
+            strategy = (self.best_row, self.best_col)[player](dict(mix), noise)
+        except Exception as error:
+            raise users_fault(f"{name}, against {brief(dict(mix))},", error) from error
+        return _strategy(strategy, f"{name} returned")
+
+    def _is_legal(self, player: int, strategy: Hashable) -> bool | None:
+        """Whether this is one of the player's strategies. None where only the user could tell."""
+        return None
+
+    def _fingerprint(self) -> str:
+        """Functions cannot be compared, so this covers only what the game declares."""
+        sizes = " ".join(map(exact_text, self.sizes or ()))
+        return "sha256:" + hashlib.sha256(f"oracle {sizes} {self.payoff_range}".encode()).hexdigest()
+
+
+def _strategy(value: object, source: str) -> Hashable:
+    if isinstance(value, np.generic):
+        value = value.item()
+    try:
+        hash(value)
+    except TypeError:
+        raise InputError(f"{source} {brief(value)}, which is not hashable; use a tuple") from None
+    if value is None or _has_nan(value):
+        raise InputError(f"{source} {brief(value)}, which is not a strategy")
+    return value
+
+
+def _has_nan(value: object) -> bool:
+    return any(map(_has_nan, value)) if isinstance(value, tuple) else value != value

@@ -1,0 +1,63 @@
+"""The noise that perturbs a best response."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bestplay.core import validate
+from bestplay.core.arrays import Floats
+from bestplay.core.errors import InputError, brief, flag
+from bestplay.zerosum.games.oracle import Draw
+
+KINDS = ("uniform", "gumbel", "normal")
+
+
+@dataclass(frozen=True)
+class Noise:
+    """Uniform on ±scale, Gumbel of that scale, or normal of that deviation. Without a scale, the method picks."""
+
+    kind: str
+    scale: float | None = None
+
+    def __str__(self) -> str:
+        return self.kind if self.scale is None else f"{self.kind}:{self.scale!r}".removesuffix(".0")
+
+    def source(self, rng: np.random.Generator, scale: float) -> Draw:
+        """A function that draws fresh arrays of this kind of noise, at ``scale``."""
+
+        def draw(shape: Any = ()) -> Floats:
+            unit: Floats
+            if self.kind == "uniform":
+                unit = rng.uniform(-1, 1, shape)
+            elif self.kind == "normal":
+                unit = rng.standard_normal(shape)
+            else:
+                unit = -np.log(rng.standard_exponential(shape) + 1e-300)  # Gumbel, with one logarithm less
+            scaled: Floats = unit * scale
+            return scaled
+
+        return draw
+
+
+def parse_noise(text: object) -> Noise | None:
+    """Read ``KIND:SCALE`` or ``KIND``. ``adaptive`` gives None, which leaves both to the method."""
+    if not isinstance(text, str):
+        raise InputError(f"{flag('noise')} must be text such as 'uniform:0.01', not {brief(text)}")
+    kind, colon, scale = text.partition(":")
+    if validate.choice(flag("noise"), kind, (*KINDS, "adaptive")) != "adaptive":
+        return Noise(kind, validate.amount(f"the scale of {flag('noise')}", scale) if colon else None)
+    if colon:
+        raise InputError(f"adaptive noise finds its own scale, so {brief(text)} cannot have one")
+    return None
+
+
+def theorem(size: int, eps: float, payoff_range: float) -> tuple[float, float]:
+    """The Gumbel scale β, and the steps T after which SFP has reached ``eps`` with probability 1/2.
+
+    ``size`` is the larger number of strategies (Dziwoki and Horcik, 2025).
+    """
+    log = math.log(max(size, 2))
+    root = (2 + math.sqrt(2 * log)) * payoff_range / eps
+    return root / math.sqrt(8 * log) * payoff_range, root * root

@@ -1,0 +1,1 @@
+"""Solvers that see a game only through its payoffs and two best-response oracles."""

@@ -1,0 +1,84 @@
+"""Double oracle (McMahan, Gordon and Blum, 2003), with exact, perturbed or adaptively perturbed responses.
+
+Each round solves the game on the strategies found so far, takes the bounds from both exact best responses, and
+adds a response for each player. A round that adds nothing still counts.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from bestplay.core.budget import Stop
+from bestplay.zerosum.games.oracle import Draw
+from bestplay.zerosum.noise import Noise
+from bestplay.zerosum.oracle.arena import Contest
+from bestplay.zerosum.oracle.restricted import Restricted
+
+#: Given a player, the exact best response, and the worths of the restricted game and of that response: what to add.
+Choice = Callable[[int, Any, float, float], Sequence[Any]]
+
+_IDLE_ROUNDS = 10_000
+_KEPT = 0.45  # the share of a best response's gain that an adaptive response must keep
+_GROWTH = 1.2
+_DRAWS = 4
+
+
+def double_oracle(contest: Contest, game: Restricted, choice: Choice | None = None) -> None:
+    """Grow ``game`` until its equilibrium reaches the goal in the whole game."""
+    budget, responders = contest.budget, contest.arena.responders
+    budget.step()
+    grown, careful, idle = True, False, 0
+    while True:
+        if grown:
+            x, y = game.solve(careful)
+            responders[0].face(y)
+            responders[1].face(x)
+            replies, lower, upper = contest.measure(1.0)
+        if contest.record(lower, upper, x.copy, y.copy):
+            return
+        if game.has(0, replies[0]) and game.has(1, replies[1]):  # only rounding can be left
+            if careful:
+                raise Stop("precision")
+            grown = careful = True
+            continue
+        budget.step()
+        added = [[replies[0]], [replies[1]]]
+        if choice is not None:
+            added = [[*choice(0, replies[0], game.value, upper)], [*choice(1, replies[1], -game.value, -lower)]]
+        grown = any([game.add(player, strategy) for player in (0, 1) for strategy in added[player]])  # noqa: C419
+        if not grown and isinstance(choice, Adaptive):
+            grown = game.add(0, replies[0]) | game.add(1, replies[1])
+        idle = 0 if grown else idle + 1
+        if idle >= _IDLE_ROUNDS and budget.max_iterations == np.inf:
+            raise Stop("stalled")
+
+
+def perturbed(contest: Contest, noise: Draw) -> Choice:
+    """The paper's SDO: whatever the perturbed oracle says."""
+    return lambda player, *_: [contest.respond(player, noise)]
+
+
+class Adaptive:
+    """Noise in proportion to what a best response gains, and as much of it as still leaves a good response.
+
+    A perturbed response is taken only if it keeps nearly half of that gain. Such a strategy is new, so every
+    round adds one, and the run ends. Otherwise the noise is halved and drawn again, and after a few draws the
+    exact response is taken. The proportion carries over to the next round, and grows back after a success. So
+    it does not matter how many noisy terms an oracle adds up.
+    """
+
+    def __init__(self, contest: Contest, noise: Noise, rng: np.random.Generator, also_exact: bool = False) -> None:
+        self._contest, self._noise, self._rng, self._also_exact = contest, noise, rng, also_exact
+        self._shares = [1.0, 1.0]
+
+    def __call__(self, player: int, best: Any, value: float, worth: float) -> Sequence[Any]:
+        responder, gain = self._contest.arena.responders[player], worth - value
+        for _ in range(_DRAWS if gain > 0 and responder.heeds_noise else 0):
+            noise = self._noise.source(self._rng, self._shares[player] * gain)
+            strategy = self._contest.respond(player, noise)
+            if responder.worth(strategy) - value >= _KEPT * gain:
+                self._shares[player] = min(self._shares[player] * _GROWTH, 1.0)
+                return [strategy, best] if self._also_exact else [strategy]
+            self._shares[player] /= 2
+        return [best]

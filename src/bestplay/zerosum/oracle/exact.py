@@ -1,0 +1,89 @@
+"""Finish in exact arithmetic a game that cannot be written down: a double oracle in fractions."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bestplay.core.budget import Stop
+from bestplay.core.errors import InputError
+from bestplay.core.numbers import Exact
+from bestplay.zerosum.games.matrix import MatrixGame
+from bestplay.zerosum.matrix.payoffs import Payoffs
+from bestplay.zerosum.matrix.search import Search
+from bestplay.zerosum.noise import Noise
+from bestplay.zerosum.oracle.arena import Contest
+from bestplay.zerosum.oracle.double import Adaptive, double_oracle
+from bestplay.zerosum.oracle.restricted import Restricted
+
+ExactMix = Mapping[Any, Exact]
+
+
+@dataclass(frozen=True)
+class ExactOracles:
+    payoff: Callable[[Any, Any], Exact]
+    respond: Callable[[int, ExactMix], Any]
+
+
+def exact_double_oracle(contest: Contest, oracles: ExactOracles) -> tuple[Exact, ExactMix, ExactMix]:
+    """The value and both strategies, going on from the contest's answer.
+
+    Floats first find all the strategies that matter, which are more than those in the supports. The exact rounds
+    then seldom have anything to add.
+    """
+    from bestplay.zerosum.matrix.exact import exact_vertex, fraction
+
+    budget = contest.budget
+    budget.enter("exact double oracle")
+    restricted = Restricted(contest.arena, budget)
+    for player, mix in enumerate(contest.mixtures()):
+        for strategy in mix:
+            budget.check()
+            restricted.add(player, strategy)
+    contest.goal = 1e-12 * (contest.arena.range or 0)
+    try:
+        double_oracle(contest, restricted, Adaptive(contest, Noise("uniform"), np.random.default_rng(0), True))
+    except Stop as stop:
+        if stop.reason != "precision":
+            raise
+    rows, cols = restricted.strategies
+    guesses = restricted.solve()
+
+    def line(row: Any, others: list[Any]) -> list[Exact]:
+        budget.check()
+        return [oracles.payoff(row, col) for col in others]
+
+    table = [line(row, cols) for row in rows]
+    while True:
+        budget.step()
+        game = MatrixGame(table)
+        search = Search(Payoffs(game._split[1]), budget.uncounted())
+        near = (
+            np.array([mix.get(s, 0.0) for s in known]) for mix, known in zip(guesses, (rows, cols), strict=True)
+        )
+        search.row, search.col = search.evaluate(*near)
+        found = exact_vertex(game, search)
+        value = fraction(found.value)
+        x, y = (
+            {names[k]: fraction(p) for k, p in mix.items()} for names, mix in ((rows, found.row), (cols, found.col))
+        )
+        guesses = {row: float(p) for row, p in x.items()}, {col: float(p) for col, p in y.items()}
+        budget.oracle_calls += 2
+        row, col = oracles.respond(0, y), oracles.respond(1, x)
+        upper = sum(p * oracles.payoff(row, other) for other, p in y.items())
+        lower = sum(p * oracles.payoff(other, col) for other, p in x.items())
+        if lower == upper == value:
+            return value, x, y
+        if upper < value or lower > value:
+            raise InputError(
+                f"{'best_row' if upper < value else 'best_col'} gave no best response in exact arithmetic. "
+                "For an exact answer, the oracles must keep the fractions that they are given"
+            )
+        if upper > value:
+            rows.append(row)
+            table.append(line(row, cols))
+        if lower < value:
+            cols.append(col)
+            for known, cells in zip(rows, table, strict=True):
+                cells += line(known, [col])

@@ -1,0 +1,107 @@
+"""The oracles of a structured game: a best path, with noise on the features."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from bestplay.core.arrays import EPSILON, Floats
+from bestplay.zerosum.dag.paths import best_plan, frequencies
+from bestplay.zerosum.games.oracle import Draw
+from bestplay.zerosum.games.plans import ALWAYS, NOTHING, Plan, Plans
+from bestplay.zerosum.games.structured import StructuredGame
+from bestplay.zerosum.oracle.arena import Arena, Mix, Responder
+
+
+class DagResponder(Responder):
+    def __init__(self, own: Plans, other: Plans, matrix: Any) -> None:
+        self.plans, self._other = own, other
+        #: Maps the opponent's features to the gains of this player's.
+        self.matrix = matrix
+        self.gains: Floats = np.zeros(own._feature_count)
+
+    def against(self, tally: Mix) -> Floats:
+        gains: Floats = self.matrix @ frequencies(self._other, tally)
+        return gains
+
+    def face(self, tally: Mix) -> None:
+        self.gains = self.against(tally)
+
+    def add(self, strategy: Plan) -> None:
+        self.gains += self.against({strategy: 1.0})
+
+    def respond(self, noise: Draw | None, extra: Any = None) -> Plan:
+        gains = self.gains if extra is None else self.gains + self.against({extra: 1.0})
+        if noise is not None:
+            gains = gains + noise(len(gains))
+            gains[NOTHING] = gains[ALWAYS] = 0
+            if self.plans._costs_only:
+                np.minimum(gains, 0, out=gains)
+        return best_plan(self.plans, gains)
+
+    def worth(self, strategy: Plan) -> float:
+        return total(self.gains, strategy)
+
+    def bound(self, mix: Mix) -> float:
+        """The most that this player can get against a mixture, with the worst case of rounding added."""
+        counts = frequencies(self._other, mix)
+        gains, sizes = self.matrix @ counts, abs(self.matrix) @ counts
+        worth = total(gains, best_plan(self.plans, gains))
+        # A shortest path has costs of one sign, so its rounding is in proportion to its own length.
+        size = abs(worth) if self.plans._cyclic else total(sizes, best_plan(self.plans, sizes))
+        widest = int(np.diff(self.matrix.indptr).max())
+        terms = int(counts.max() + 1) * len(mix) + widest + min(self.plans._nodes, len(self.plans._heads))
+        return worth + (terms + 4) * EPSILON * size
+
+
+def total(gains: Floats, plan: Plan) -> float:
+    return float(gains[ALWAYS] + gains.take(plan).sum()) if plan else float(gains[ALWAYS])
+
+
+class DagArena(Arena):
+    responders: tuple[DagResponder, DagResponder]
+
+    def __init__(self, game: StructuredGame) -> None:
+        self.game, (rows, cols) = game, game._plans
+        self.edges = len(rows._heads) + len(cols._heads)
+        self.scale = 2.0 ** -max(math.frexp(np.abs(game._matrix.data).max(initial=0))[1], -1000)
+        matrix = game._matrix * self.scale
+        self.responders = DagResponder(rows, cols, matrix), DagResponder(cols, rows, (-matrix.T).tocsr())
+        # The first paths; or where there are cycles and so no first, the cheapest.
+        first_row = best_plan(rows, np.zeros(rows._feature_count))
+        self.start = first_row, best_plan(cols, self.responders[1].against({(): 1.0}) * cols._cyclic)
+        # At least a little, since even a constant payoff is a sum with rounding errors.
+        self.range = max(self._extreme(1) + self._extreme(-1), 1e-3)
+        #: For each player, the features of the plans met so far, end to end, and where each plan starts.
+        self._joined = [np.zeros(0, dtype=np.intp), np.zeros(0, dtype=np.intp)]
+        self._starts = [np.zeros(0, dtype=np.intp), np.zeros(0, dtype=np.intp)]
+        self._met: tuple[list[Plan], list[Plan]] = [], []
+
+    def _extreme(self, sign: int) -> float:
+        """A payoff times ``sign`` that neither player alone can raise. Finding the largest is NP-hard."""
+        row, col = self.responders
+        plan, most = self.start[1], -math.inf
+        for _ in range(4):
+            gains = sign * row.against({plan: 1.0})
+            reply = best_plan(row.plans, gains)
+            most = max(most, total(gains, reply))
+            plan = best_plan(col.plans, -sign * col.against({reply: 1.0}))
+        return most
+
+    def size(self) -> int:
+        # With cycles, a route is at least determined by its set of edges.
+        return max(plans._count or 2 ** (plans._feature_count - 2) for plans in self.game._plans)
+
+    def payoffs(self, player: int, strategy: Plan, others: Sequence[Plan]) -> Floats:
+        other, met = 1 - player, self._met[1 - player]
+        if others[: len(met)] != met:
+            met.clear()
+            self._joined[other] = self._starts[other] = np.zeros(0, dtype=np.intp)
+        for plan in others[len(met) :]:
+            self._starts[other] = np.append(self._starts[other], len(self._joined[other]))
+            self._joined[other] = np.append(self._joined[other], (ALWAYS, *plan))
+            met.append(plan)
+        gains = self.responders[other].against({strategy: 1.0})
+        line: Floats = np.add.reduceat(gains[self._joined[other]], self._starts[other])
+        return line if player else -line

@@ -1,0 +1,96 @@
+"""The oracles of a matrix game: running totals, so that a step of fictitious play costs O(m + n)."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any, cast
+
+import numpy as np
+
+from bestplay.core.arrays import Floats, Indices, blocks
+from bestplay.zerosum.games.oracle import Draw
+from bestplay.zerosum.matrix.payoffs import Payoffs
+from bestplay.zerosum.oracle.arena import Arena, Mix, Responder
+
+_TABLE_ENTRIES = 2**24  # up to this size, each player's payoffs are laid out for reading a line at a time
+
+
+class MatrixResponder(Responder):
+    """With ``clusters``, noise is drawn once for each cluster of entries, and not for each strategy."""
+
+    def __init__(self, payoffs: Payoffs, player: int, clusters: Indices | None) -> None:
+        self._payoffs, self._player = payoffs, player
+        self._clusters = clusters if clusters is None or player == 1 else clusters.T
+        self._cluster_count = 0 if clusters is None else int(clusters.max()) + 1
+        self.totals: Floats = np.zeros(payoffs.shape[player])
+        self.counts: Floats = np.zeros(payoffs.shape[1 - player])
+        #: Line ``k`` is what each of this player's strategies gets against the opponent's strategy ``k``.
+        #: Lines are filled in when they are first needed.
+        self._table = np.empty((len(self.counts), len(self.totals))) if payoffs.size <= _TABLE_ENTRIES else None
+        self._filled = np.zeros(len(self.counts), dtype=bool)
+
+    def _read(self, others: Indices | slice) -> Floats:
+        return -self._payoffs.part(others) if self._player else self._payoffs.part(slice(None), others).T
+
+    def line(self, other: int) -> Floats:
+        if self._table is None:
+            return self._read(slice(other, other + 1)).ravel()
+        if not self._filled[other]:
+            self._table[other], self._filled[other] = self._read(slice(other, other + 1)), True
+        return cast(Floats, self._table[other])
+
+    def _lines(self, others: Indices) -> Floats:
+        if self._table is None:
+            return self._read(others)
+        for other in others[~self._filled[others]].tolist():
+            self.line(other)
+        lines: Floats = self._table.take(others, axis=0)
+        return lines
+
+    def table(self) -> Floats:
+        """All the lines, if the arena is `tabled`."""
+        assert self._table is not None
+        self._table[:], self._filled[:] = self._read(slice(None)), True
+        return self._table
+
+    def face(self, tally: Mix) -> None:
+        others, weights = np.fromiter(tally, np.intp), np.fromiter(tally.values(), float)
+        self.counts[:] = self.totals[:] = 0
+        self.counts[others] = weights
+        for run in blocks(len(others), len(self.totals), 2**18):
+            self.totals += weights[run] @ self._lines(others[run])
+
+    def add(self, strategy: int) -> None:
+        self.totals += self.line(strategy)
+        self.counts[strategy] += 1
+
+    def respond(self, noise: Draw | None, extra: Any = None) -> int:
+        totals = self.totals if extra is None else self.totals + self.line(extra)
+        if noise is not None:
+            totals = totals + (noise(len(totals)) if self._clusters is None else self._spread(noise, extra))
+        return int(totals.argmax())
+
+    def _spread(self, noise: Draw, extra: Hashable) -> Floats:
+        """Each strategy's noise: that of its entries' clusters, averaged over the opponent's tally."""
+        assert self._clusters is not None
+        counts = self.counts + (np.arange(len(self.counts)) == extra)
+        others = counts.nonzero()[0]
+        spread: Floats = counts[others] @ noise(self._cluster_count)[self._clusters[others]] / counts.sum()
+        return spread
+
+    def worth(self, strategy: int) -> float:
+        return float(self.totals[strategy])
+
+
+class MatrixArena(Arena):
+    responders: tuple[MatrixResponder, MatrixResponder]
+
+    def __init__(self, payoffs: Payoffs, start: tuple[int, int], clusters: Indices | None) -> None:
+        self.responders = MatrixResponder(payoffs, 0, clusters), MatrixResponder(payoffs, 1, clusters)
+        self.start, self.scale, self.range = start, payoffs.scale, payoffs.range
+        self._shape, self.tabled = payoffs.shape, payoffs.size <= _TABLE_ENTRIES
+
+    def size(self) -> int:
+        return max(self._shape)
+
+    def payoffs(self, player: int, strategy: int, others: Sequence[int]) -> Floats:
+        line = self.responders[1 - player].line(strategy).take(others)
+        return line if player else -line

@@ -1,0 +1,123 @@
+"""The game on the strategies that a double oracle has found, solved again after each round in a few pivots.
+
+The tableau holds only the basis and the strategies near it. The others are priced after each solve and brought
+back if they do better, so the answer is always an equilibrium of the whole restricted game.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from bestplay.core.arrays import Floats, spread
+from bestplay.core.budget import Budget
+from bestplay.zerosum.matrix.auto import auto
+from bestplay.zerosum.matrix.payoffs import Payoffs
+from bestplay.zerosum.matrix.search import Search
+from bestplay.zerosum.matrix.tableau import Tableau
+from bestplay.zerosum.oracle.arena import Arena, Mix
+
+_BETTER = 1e-12  # by how much a strategy must beat the value to be brought in, where payoffs are of order 1
+_DRIFT = 1e-10  # the gap within the tableau at which it is rebuilt
+
+
+class Restricted:
+    def __init__(self, arena: Arena, budget: Budget) -> None:
+        self._arena, self._budget = arena, budget
+        self.strategies: tuple[list[Any], list[Any]] = [arena.start[0]], [arena.start[1]]
+        self._found = {arena.start[0]}, {arena.start[1]}
+        #: Payoffs are stored less the first one, and the tableau sees them times `_unit`.
+        self._origin = float(arena.payoffs(0, arena.start[0], self.strategies[1])[0])
+        self._store = np.zeros((32, 32))
+        self._spread, self._unit = 0.0, 1.0
+        self._tableau = Tableau(np.zeros((1, 1)))
+        #: The strategies in the tableau, in its order.
+        self._active = [np.zeros(1, dtype=np.intp), np.zeros(1, dtype=np.intp)]
+        self._x, self._y = np.ones(1), np.ones(1)
+        self.value = self._origin
+
+    def has(self, player: int, strategy: Any) -> bool:
+        return strategy in self._found[player]
+
+    def add(self, player: int, strategy: Any) -> bool:
+        """Add a strategy, unless it is there already."""
+        if self.has(player, strategy):
+            return False
+        own, others = self.strategies[player], self.strategies[1 - player]
+        line = self._arena.payoffs(player, strategy, others) - self._origin
+        if len(own) == self._store.shape[player]:
+            self._store = np.pad(self._store, [(0, (axis == player) * (len(own) // 2)) for axis in (0, 1)])
+        (self._store.T if player else self._store)[len(own), : len(others)] = line
+        own.append(strategy)
+        self._found[player].add(strategy)
+        self._spread = max(self._spread, float(np.abs(line).max()))
+        return True
+
+    def solve(self, carefully: bool = False) -> tuple[Mix, Mix]:
+        """An equilibrium. ``carefully`` takes it to machine precision, at the price of starting afresh."""
+        matrix = self._store[: len(self.strategies[0]), : len(self.strategies[1])]
+        if carefully or not self._pivot(matrix):
+            search = Search(Payoffs(matrix), self._budget.uncounted())
+            auto(search)
+            self._x, self._y = search.row.mix, search.col.mix
+            self._active = [self._x.argmax(0, keepdims=True), self._y.argmax(0, keepdims=True)]
+            self._tableau = Tableau(matrix[self._active[0][:, None], self._active[1]] * self._unit)
+            self.value = self._origin + float(self._x @ matrix @ self._y)
+        return self._named(0, self._x), self._named(1, self._y)
+
+    def _named(self, player: int, mix: Floats) -> Mix:
+        used = mix.nonzero()[0]
+        return dict(zip(map(self.strategies[player].__getitem__, used.tolist()), mix[used].tolist(), strict=True))
+
+    def _pivot(self, matrix: Floats) -> bool:
+        """Bring in whatever beats the last equilibrium, until nothing does. False if rounding prevents that."""
+        m, n = matrix.shape
+        x, y = np.zeros(m), np.zeros(n)
+        x[: len(self._x)], y[: len(self._y)] = self._x, self._y
+        rebuild, rebuilt = self._spread > 0 and not 1 / 4 <= self._spread * self._unit <= 4, 0
+        for _ in range(m + n + 2):
+            gains, costs = matrix @ y, x @ matrix
+            high, low = gains[self._active[0]].max(), costs[self._active[1]].min()
+            drifted = high - low > _DRIFT * self._spread
+            rows = (gains > high + _BETTER * self._spread).nonzero()[0]
+            cols = (costs < low - _BETTER * self._spread).nonzero()[0]
+            if not (drifted or len(rows) or len(cols)):
+                self._x, self._y, self.value = x, y, self._origin + float(high + low) / 2
+                return True
+            basis = self._tableau.basis_size
+            if rebuild or drifted or max(map(len, self._active)) > 1.6 * basis + 32:
+                rebuilt += drifted
+                if rebuilt > 2 or not self._rebuild(matrix, gains, costs, everything=drifted):
+                    return False
+                rebuild, rows, cols = False, rows[:0], cols[:0]
+            self._bring_in(matrix, rows, cols)
+            if not self._tableau.optimise(self._budget, count=False):
+                return False
+            x, y = self._tableau.strategies()
+            x, y = spread(x / x.sum(), self._active[0], m), spread(y / y.sum(), self._active[1], n)
+        return False
+
+    def _bring_in(self, matrix: Floats, rows: Any, cols: Any) -> None:
+        if len(rows):
+            self._tableau.add_rows(matrix[rows[:, None], self._active[1]] * self._unit)
+            self._active[0] = np.concatenate((self._active[0], rows))
+        if len(cols):
+            self._tableau.add_cols(matrix[self._active[0][:, None], cols] * self._unit)
+            self._active[1] = np.concatenate((self._active[1], cols))
+
+    def _rebuild(self, matrix: Floats, gains: Floats, costs: Floats, everything: bool) -> bool:
+        """Make a fresh tableau on the same basis, with the strategies that do best against it."""
+        basis = [active[places] for active, places in zip(self._active, self._tableau.basis(), strict=True)]
+        self._unit = 1 / self._spread
+        try:
+            self._tableau = Tableau(matrix[basis[0][:, None], basis[1]] * self._unit)
+        except np.linalg.LinAlgError:
+            return False
+        near = []
+        for player, losses in enumerate((-gains, costs.copy())):
+            losses[basis[player]] = np.inf
+            size = len(basis[player])
+            count = len(self._active[player]) - size + 1 if everything else size // 3 + 12
+            near.append(np.argsort(losses, kind="stable")[: min(count, len(losses) - size)])
+        self._active = basis
+        self._bring_in(matrix, *near)
+        return True
