@@ -152,7 +152,9 @@ def check(result: Result | Mapping[str, Any] | PathLike, game: object, *, labels
     if isinstance(result, str | os.PathLike):
         record = read_result(result)
     else:
-        record = current(result.to_dict() if isinstance(result, Result) else result, "the first argument")
+        record = current(
+            result._record(storable=False) if isinstance(result, Result) else result, "the first argument"
+        )
     loaded = as_game(game, labels)
     require(record["kind"] == "zero-sum", f"the result is of kind {brief(record['kind'])}, the game zero-sum")
     require(record.get("status") in ("solved", "limit"), "the result's status is neither solved nor limit")

@@ -140,6 +140,16 @@ def test_ctrl_c_inside_the_user_s_function(calls):
         bestplay.check(bestplay.solve(oracle_game(payoff=payoff)), oracle_game())
 
 
+def test_strategies_that_cannot_be_saved_are_still_solved_and_checked():
+    made = bestplay.OracleGame(
+        lambda a, b: len(a & b), *[lambda mix, noise: frozenset("a")] * 2, [frozenset("a")] * 2
+    )
+    result = bestplay.solve(made, eps=0.1)
+    assert bestplay.check(result, made).confirmed
+    with pytest.raises(bestplay.InputError, match="cannot be saved"):
+        result.to_json()
+
+
 def test_forgeries():
     made = bestplay.game("bigger-number", bits=8)
     record = bestplay.solve(made).to_dict()

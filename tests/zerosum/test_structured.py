@@ -237,6 +237,15 @@ def test_bad_games(build, message):
         build()
 
 
+@pytest.mark.parametrize(("unit", "offset"), [(1, 10**18), (Fraction(1, 10**12), 0), (10**15, 0)])
+def test_units_and_offset(unit, offset):
+    pick = DecisionDag(0, lambda node: {} if node else {"a": 1, "b": 1})
+    made = StructuredGame(pick, pick, {("a", "a"): 3 * unit, ("b", "b"): unit, (None, None): offset})
+    result = bestplay.solve(made)
+    assert result.row == pytest.approx({("a",): 0.25, ("b",): 0.75})
+    bestplay.check(result, made)
+
+
 def test_a_player_without_a_choice():
     made = StructuredGame(DecisionDag(0, lambda node: None), ONE, {(None, "x"): 2, (None, None): "1/2"})
     for method in METHODS:

@@ -41,11 +41,15 @@ class Result(ABC):
         return "limit" if self.stopped_by else "solved"
 
     @abstractmethod
-    def _fields(self) -> dict[str, Any]:
+    def _fields(self, storable: bool) -> dict[str, Any]:
         """The JSON fields that belong to this kind of result."""
 
     def to_dict(self) -> dict[str, Any]:
         """The result as plain JSON types."""
+        return self._record(storable=True)
+
+    def _record(self, storable: bool) -> dict[str, Any]:
+        """Unless ``storable``, the user's own objects stay as they are, even those that JSON cannot hold."""
         return {
             "format": self.format,
             "kind": self.kind,
@@ -53,7 +57,7 @@ class Result(ABC):
             "stopped_by": self.stopped_by,
             "game": self.game,
             "options": dict(self.options),
-            **self._fields(),
+            **self._fields(storable),
             "evidence": dict(self.evidence),
         }
 

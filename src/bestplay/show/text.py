@@ -22,13 +22,19 @@ def printable(text: str) -> str:
     )
 
 
-def label(strategy: object) -> str:
+def label(strategy: object, widest: int = _WIDEST_LABEL) -> str:
     """A strategy's name, cut in the middle if it is very long."""
-    text = printable(str(strategy))
-    if cell_len(text) <= _WIDEST_LABEL:
+    text = printable(_spelt(strategy, ", "))
+    if cell_len(text) <= widest:
         return text or "''"
-    half = _WIDEST_LABEL // 2
+    half = widest // 2
     return set_cell_size(text, half).rstrip() + "…" + set_cell_size(text[::-1], half - 1).rstrip()[::-1]
+
+
+def _spelt(strategy: object, comma: str) -> str:
+    if isinstance(strategy, tuple):
+        return "(" + comma.join(_spelt(part, ",") for part in strategy) + ")"
+    return str(strategy)
 
 
 def columns(rows: Sequence[Sequence[str]], indent: str = "  ") -> list[str]:

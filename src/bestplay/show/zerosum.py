@@ -15,6 +15,7 @@ from bestplay.zerosum.result import Mixture, ZeroSumResult
 _ALL_UP_TO = 20  # a list this short is shown whole
 _OTHERWISE = 6
 _LONGEST_FRACTION = 200
+_LONGEST_NAME = 300
 
 
 def describe(result: ZeroSumResult, game: object) -> str:
@@ -98,7 +99,10 @@ def _played(mix: Mixture) -> list[str]:
     count = len(mix) if len(mix) <= _ALL_UP_TO else _OTHERWISE
     shown = heapq.nlargest(count, mix, key=lambda strategy: float(f"{mix[strategy]:.9e}"))
     exact = mix.exact_probability
-    lines = columns([[label(s), f"{mix[s]:.6g}", *([_fraction(exact[s])] if exact else [])] for s in shown])
+    cells = [[label(s, _LONGEST_NAME), f"{mix[s]:.6g}", *([_fraction(exact[s])] if exact else [])] for s in shown]
+    if any(len(name) > 48 for name, *_ in cells):  # long names, such as routes, go last, where they may wrap
+        cells = [[*numbers, name] for name, *numbers in cells]
+    lines = columns(cells)
     if count < len(mix):
         rest = max(0.0, 1 - sum(mix[strategy] for strategy in shown))
         lines.append(f"  and {len(mix) - count:,} more, with {rest:.3g} in all; --json lists them")

@@ -68,8 +68,8 @@ class Mixture(Mapping[Any, float]):
         pairs = zip(self._strategies, self._losses.tolist(), strict=True)
         return {strategy: loss for strategy, loss in pairs if strategy not in self._support}
 
-    def _entries(self) -> list[dict[str, Any]]:
-        entries = [{"strategy": to_json(strategy), "probability": p} for strategy, p in self.items()]
+    def _entries(self, storable: bool) -> list[dict[str, Any]]:
+        entries = [{"strategy": to_json(s) if storable else s, "probability": p} for s, p in self.items()]
         if self._exact:
             for entry, index in zip(entries, self._support.values(), strict=True):
                 entry["exact_probability"] = exact_json(self._exact[index])
@@ -142,14 +142,14 @@ class ZeroSumResult(Result):
             f"row={row}, col={col})"
         )
 
-    def _fields(self) -> dict[str, Any]:
+    def _fields(self, storable: bool) -> dict[str, Any]:
         fields = {name: getattr(self, name) for name in ("value", "lower", "upper", "eps")}
         if self.exact_value is not None:
             fields["exact_value"] = exact_json(self.exact_value)
         for name in ("estimated", "unique", "max_entropy", "method", "noise", "seed", "iterations", "oracle_calls"):
             fields[name] = getattr(self, name)
         fields |= {"seconds": self.seconds, "stages": list(self.stages)}
-        fields |= {"row": self.row._entries(), "col": self.col._entries()}
+        fields |= {"row": self.row._entries(storable), "col": self.col._entries(storable)}
         if self.row._losses is not None:
             for name, losses in (("row_losses", self.row_losses), ("col_losses", self.col_losses)):
                 fields[name] = [{"strategy": to_json(strategy), "loss": loss} for strategy, loss in losses.items()]

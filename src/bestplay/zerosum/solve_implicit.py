@@ -111,8 +111,8 @@ class _Dags(_Kind):
         return self._game._plans[player]._name(strategy)
 
     def prove(self, contest: Contest, mixes: tuple[Mix, Mix]) -> tuple[Exact, Exact]:
-        (row, col), scale = self.arena.responders, Fraction(self.arena.scale)
-        return -Fraction(col.bound(mixes[0])) / scale, Fraction(row.bound(mixes[1])) / scale
+        (row, col), scale, offset = self.arena.responders, Fraction(self.arena.scale), self.arena.offset
+        return offset - Fraction(col.bound(mixes[0])) / scale, offset + Fraction(row.bound(mixes[1])) / scale
 
     def exact_oracles(self) -> ExactOracles:
         game = self._game

@@ -79,6 +79,11 @@ class StructuredGame:
         matrix.eliminate_zeros()
         return matrix
 
+    def _constant(self) -> Exact:
+        """What is paid whatever both players do."""
+        always = (self._places[0] == ALWAYS) & (self._places[1] == ALWAYS)
+        return sum(self._amounts[code] for code in self._codes[always])
+
     def _exact_gains(self, player: int, counts: Mapping[int, Exact]) -> list[Exact]:
         """What each feature of ``player`` pays the row player, when the opponent's occur this often."""
         gains: list[Exact] = [0] * self._plans[player]._feature_count

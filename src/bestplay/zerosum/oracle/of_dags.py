@@ -65,8 +65,13 @@ class DagArena(Arena):
     def __init__(self, game: StructuredGame) -> None:
         self.game, (rows, cols) = game, game._plans
         self.edges = len(rows._heads) + len(cols._heads)
-        self.scale = 2.0 ** -max(math.frexp(np.abs(game._matrix.data).max(initial=0))[1], -1000)
-        matrix = game._matrix * self.scale
+        #: What is paid whatever happens. It is kept apart, so that an offset costs no digits.
+        self.offset, matrix = game._constant(), game._matrix.copy()
+        if self.offset:
+            matrix[ALWAYS, ALWAYS] = 0
+        self.origin = float(self.offset)
+        self.scale = 2.0 ** -max(math.frexp(np.abs(matrix.data).max(initial=0))[1], -1000)
+        matrix *= self.scale
         self.responders = DagResponder(rows, cols, matrix), DagResponder(cols, rows, (-matrix.T).tocsr())
         # The first paths; or where there are cycles and so no first, the cheapest.
         first_row = best_plan(rows, np.zeros(rows._feature_count))
