@@ -13,6 +13,7 @@ from bestplay.core.errors import InputError, LimitWarning, brief, flag, unknown,
 from bestplay.core.files import PathLike, require_distinct, require_writable
 from bestplay.core.result import Result
 from bestplay.formats.games import read_game
+from bestplay.formats.headings import LAYOUTS
 from bestplay.formats.results import current, read_result
 from bestplay.formats.rules import call_rules, load_rules, names_rules
 from bestplay.verify.implicit import check_oracle_game, check_structured
@@ -140,7 +141,7 @@ def check(result: Result | Mapping[str, Any] | PathLike, game: object, *, labels
     Args:
         result: A result, its JSON form as a dict, or the path of a file that holds one.
         game: The game, in any form that `solve` takes.
-        labels: As for `solve`.
+        labels: As for `solve`. By default what the result was solved with.
 
     Returns:
         What was confirmed, and what the evidence cannot show.
@@ -155,7 +156,7 @@ def check(result: Result | Mapping[str, Any] | PathLike, game: object, *, labels
         record = current(
             result._record(storable=False) if isinstance(result, Result) else result, "the first argument"
         )
-    loaded = as_game(game, labels)
+    loaded = as_game(game, stored_labels(record, game) if labels is None else labels)
     require(record["kind"] == "zero-sum", f"the result is of kind {brief(record['kind'])}, the game zero-sum")
     require(record.get("status") in ("solved", "limit"), "the result's status is neither solved nor limit")
     if isinstance(loaded, MatrixGame):
@@ -165,6 +166,17 @@ def check(result: Result | Mapping[str, Any] | PathLike, game: object, *, labels
         if isinstance(loaded, StructuredGame)
         else check_oracle_game(record, loaded)
     )
+
+
+def stored_labels(record: Mapping[str, Any], source: object) -> str | None:
+    """How a result's game was read, if it is to be read from a text file again."""
+    options = record.get("options", {})
+    known = (
+        isinstance(options, Mapping) and set(options) <= {"labels"} and options.get("labels", "none") in [*LAYOUTS]
+    )
+    require(known, f"the result has options that this game does not take: {brief(options)}")
+    text = isinstance(source, str | os.PathLike) and not os.fspath(source).lower().endswith(".npy")
+    return options.get("labels") if text and source not in CATALOG and not names_rules(str(source)) else None
 
 
 def game(name: str, /, **parameters: object) -> Any:

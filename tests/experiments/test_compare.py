@@ -24,6 +24,17 @@ def test_a_repeat_redraws_the_game_and_the_seed():
     assert counts(comparison) == counts(bestplay.compare("random", ["do", "sdo"], workers=1, **options))
 
 
+def test_options_go_to_the_methods_that_take_them():
+    options = {"parameters": {"n": 50}, "start": (40, 40), "noise": "uniform:0", "repeats": 1, "workers": 1}
+    lines = bestplay.compare("weak-bigger-number", "auto,do,sdo", **options).lines
+    assert [line["iterations_mean"] for line in lines] == [0, 10, 10]
+
+
+def test_an_error_in_a_worker_names_its_line(run, write):
+    spec = write("def bad():\n    return 1 / 0", "rules.py") + ":bad"
+    assert "rules.py, line 2" in run("compare", spec, "--workers", 2).stderr
+
+
 def test_a_fixed_seed_keeps_the_game():
     comparison = bestplay.compare("random", "do", parameters={"rows": 20, "seed": 1}, repeats=3, workers=1)
     assert comparison.lines[0]["iterations_sd"] == 0

@@ -12,9 +12,15 @@ def test_layouts(text, write):
     assert (edges.names, edges.ends.tolist(), edges.costs) == (["a", "b", "c"], [[0, 1], [1, 2]], [2, 0.5])
 
 
+def test_a_first_edge_is_never_taken_for_a_header(write):
+    assert read_edges(write("start,end,5\nstart,a,10\na,end,10")).costs == [5, 10, 10]
+    assert read_edges(write("u,v\n1,2")).names == ["1", "2"]
+
+
 def test_numbered_nodes_without_costs(write):
     made = bestplay.game("path-planning", graph=write("source,target\n1,2\n2,3"), source=1, target=3)
     assert bestplay.solve(made, exact=True).exact_value == 11
+    assert bestplay.solve(made, start=((2, 3), (1, 2, 3))).row == {("2", "3"): 1}
 
 
 @pytest.mark.parametrize(

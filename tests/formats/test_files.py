@@ -84,7 +84,9 @@ def test_a_list_from_a_file(write):
     assert parse_value("@" + write("1 2\n3\n")) == [1, 2, 3]
 
 
-@pytest.mark.parametrize("text", ["5..1", "1..9:0", "1..10^18", "1,,2", "9^9999999", "@no-such-file"])
+@pytest.mark.parametrize(
+    "text", ["5..1", "0.1..0.5:0.1", "1..9:0", "1..10^18", "1,,2", "9^9999999", "@no-such-file"]
+)
 def test_bad_values(text):
     with pytest.raises(bestplay.InputError):
         parse_value(text)

@@ -30,6 +30,7 @@ ROWS, COLS, NONE = ["a", "b"], ["x", "y"], [0, 1]
         ("   x  y\na  3 -1\nb -2  4", ROWS, COLS),
         ('"x" "y y"\n"a" 3 -1\n"b" -2 4', ROWS, ["x", "y y"]),
         (',"x, ""1""",石头\n"a;b",3,-1\nb,-2,4', ["a;b", "b"], ['x, "1"', "石头"]),
+        (',x,y,\n#1,3,"-1",\n#not, a row\nb,-2,4,', ["#1", "b"], COLS),
         ("x,y\n3,-1\n-2,4", NONE, COLS),
         ("a,3,-1\nb,-2,4", ROWS, NONE),
         (",0,1\n0,3,-1\n1,-2,4", ["0", "1"], ["0", "1"]),
@@ -57,7 +58,7 @@ def test_single_lines(text, shape, write):
     [
         ("", "is empty"),
         ("# only this\n\n", "is empty"),
-        (",x,y", "labels, but no payoffs"),
+        (",x,y", "words, but no payoffs"),
         ("1,2\n\n3,nan", "line 3, column 2: a payoff must be a finite number, not 'nan'"),
         ("NaN,2\nNaN,4", "line 1, column 1"),
         ("1,inf\n3,4", "line 1, column 2"),
@@ -72,6 +73,9 @@ def test_single_lines(text, shape, write):
         (",x,y\na,1,?\nb,3,4", "line 2, column 3 (row a, column y)"),
         ("1,2\n3\n5,6", "line 2, column 2: the table is ragged"),
         ("1,2\n3,4,5", "ragged"),
+        ("Payoffs\n3,-1\n-2,4", "ragged"),
+        ("My game\n1 2 3\n3 4 5", "ragged"),
+        ("1e-400,0\n0,1e-400", "scale them up"),
         ("1e999,1", "too large"),
         ("1e999999999,1", "out of range"),
         ("1e-999999999,1", "out of range"),
@@ -89,6 +93,7 @@ def test_bad_tables(text, message, write):
     [
         ("0,1,2\n5,3,4", "cols", (2, 3), (1, 3)),
         ("bid,1,2,3\na,5,3,4", "both", (2, 3), (1, 3)),
+        ("bid,10,20,30\na,5,3,4", "both", (2, 3), (1, 3)),
         ("bid,x\n1,5\n2,3\n3,4", "both", (3, 2), (3, 1)),
     ],
 )
@@ -100,7 +105,7 @@ def test_a_doubtful_guess_warns_and_can_be_settled(text, labels, guessed, told, 
 
 def test_a_line_of_totals_is_pointed_out(write):
     with pytest.warns(bestplay.InputWarning, match="the last row, 'Total', was read as a strategy"):
-        bestplay.load(write("a,1,2\nb,3,4\nTotal,4,6"))
+        bestplay.load(write("a,2,1\nb,3,4\nTotal,5,5"))
 
 
 def test_what_pandas_and_numpy_write(tmp_path):

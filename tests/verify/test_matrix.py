@@ -41,6 +41,9 @@ def mix(**probabilities):
         ({"kind": "impartial"}, "kind"),
         ({"game": "sha256:0"}, "another game"),
         ({"row_losses": [{"strategy": "c", "loss": 0.5}]}, "'c' loses 0.5"),
+        ({"row_losses": []}, "leaves out"),
+        ({"options": {"minimize": True}}, "does not take"),
+        ({"row": [entry | {"exact_probability": "1/7"} for entry in mix(a=0.6, b=0.4)]}, "no exact value"),
         ({"exact_value": 1}, "exact_probability"),
     ],
 )
@@ -81,6 +84,14 @@ def test_an_unfinished_run_cannot_be_relabelled():
 def test_another_game_is_refused_even_where_the_strategies_fit(other):
     with pytest.raises(bestplay.CheckError, match="another game"):
         bestplay.check(bestplay.solve([[3, -1], [-2, 4], [0, 0]]), other)
+
+
+def test_the_labels_option_is_remembered(write, run, tmp_path):
+    path = write("x,L,R\n7,3,-1\n5,-2,4")
+    result = bestplay.solve(path, labels="both", output=tmp_path / "r.json")
+    assert result.options == {"labels": "both"}
+    assert bestplay.check(result, path).confirmed
+    assert run("check", tmp_path / "r.json", path).exit_code == 0
 
 
 def test_it_says_what_it_cannot_confirm():

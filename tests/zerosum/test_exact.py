@@ -49,6 +49,11 @@ def test_decimals_are_read_as_typed(dtype):
     assert bestplay.solve(np.array([[0.1, 0], [0, 0.3]], dtype), exact=True).exact_value == Fraction(3, 40)
 
 
+@pytest.mark.parametrize(("payoff", "value"), [(2.0**60, 2**60), (np.float32(2**30), 2**30), (1e23, 10**23)])
+def test_large_floats(payoff, value):
+    assert bestplay.solve(np.array([[payoff]]), exact=True).exact_value == value
+
+
 def test_whole_numbers_are_ints():
     result = bestplay.solve([[10**30 + 1]], exact=True)
     assert type(result.exact_value) is int
@@ -57,9 +62,9 @@ def test_whole_numbers_are_ints():
 
 
 def test_fractions_longer_than_python_prints(tmp_path):
-    table = [[Fraction(1, 3**9000), 0], [0, Fraction(1, 7**6000)]]
+    table = [[Fraction(3**9000, 3**9000 + 1), 0], [0, Fraction(7**6000, 7**6000 + 1)]]
     result = bestplay.solve(table, exact=True, output=tmp_path / "r.json")
-    assert result.exact_value == Fraction(1, 3**9000 + 7**6000)
+    assert result.exact_value == 1 / (1 / table[0][0] + 1 / table[1][1])
     assert "exactly" in bestplay.check(tmp_path / "r.json", table).confirmed[0]
 
 

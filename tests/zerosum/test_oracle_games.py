@@ -98,6 +98,8 @@ def test_inexact_oracles_give_estimates():
     assert "estimates" in bestplay.check(result, made).unconfirmed[0]
     with pytest.raises(bestplay.CheckError, match="called proved"):
         bestplay.check(result.to_dict() | {"estimated": False}, made)
+    with pytest.raises(bestplay.CheckError, match="midpoint"):
+        bestplay.check(result.to_dict() | {"lower": 100, "upper": -5}, made)
 
 
 @pytest.mark.parametrize(
@@ -127,7 +129,7 @@ def test_limits(limit, method):
     bestplay.check(result, oracle_game())
 
 
-@pytest.mark.parametrize("calls", [2, 9, 25])
+@pytest.mark.parametrize("calls", [9, 25])
 def test_ctrl_c_inside_the_user_s_function(calls):
     left = iter(range(calls))
 
@@ -138,6 +140,40 @@ def test_ctrl_c_inside_the_user_s_function(calls):
 
     with pytest.warns(bestplay.LimitWarning, match="interrupted"):
         bestplay.check(bestplay.solve(oracle_game(payoff=payoff)), oracle_game())
+
+
+def test_ctrl_c_before_any_bounds_asks_the_oracles_no_more():
+    calls = []
+
+    def slow(mix, noise):
+        calls.append(mix)
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        bestplay.solve(oracle_game(best_row=slow))
+    assert len(calls) == 1
+
+
+def test_single_precision_payoffs():
+    made = oracle_game(payoff=lambda *pair: np.float32(MATRIX[pair] / 10), payoff_range=1.8)
+    assert bestplay.check(bestplay.solve(made), made).confirmed
+
+
+def test_an_offset_does_not_hide_a_wrong_oracle():
+    made = oracle_game(
+        payoff=lambda *pair: 10**16 + MATRIX.item(pair),
+        best_row=lambda mix, noise: best_row({col: -p for col, p in mix.items()}, noise),
+    )
+    with pytest.raises(bestplay.InputError, match="best_row did not"):
+        bestplay.solve(made)
+
+
+def test_a_penalty_at_the_start_does_not_blur_the_rest():
+    made = oracle_game(
+        payoff=lambda *pair: MATRIX[pair] if pair[0] >= 0 else -1e12, start=(-1, 0), payoff_range=1e12
+    )
+    made.best_col = lambda mix, noise: best_col({max(row, 0): p for row, p in mix.items()}, noise)
+    assert bestplay.solve(made, eps=1e-9).value == pytest.approx(VALUE, abs=1e-9)
 
 
 def test_strategies_that_cannot_be_saved_are_still_solved_and_checked():

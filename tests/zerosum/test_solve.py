@@ -82,12 +82,27 @@ def test_offsets_do_not_matter(table, offset):
     bestplay.check(result, shifted)
 
 
+def test_an_offset_beside_a_distant_column():
+    table = [[10**18 + 1, 10**18, 2 * 10**18], [10**18, 10**18 + 3, 2 * 10**18]]
+    assert dict(bestplay.solve(table, eps=1e-3).row) == pytest.approx({0: 0.75, 1: 0.25})
+
+
+def test_huge_payoffs_that_cancel_are_pointed_out():
+    with pytest.warns(RuntimeWarning, match="dwarf the rest.*use exact"):
+        bestplay.solve([[-9, -6, 7], [-6, 1e18, 3], [5, -1e18, 2]])
+
+
+def test_a_dominated_penalty_leaves_uniqueness_alone():
+    assert bestplay.solve([[3, -1], [-2, 4], [-1e15, 0]]).unique is True
+
+
 def test_typed_decimals_keep_their_digits_beside_an_offset(write):
     path = write("1000000000000000.03,999999999999999.99\n999999999999999.98,1000000000000000.04")
     assert dict(bestplay.solve(path).row) == pytest.approx({0: 0.6, 1: 0.4}, abs=1e-14)
 
 
 @given(tables(st.floats(allow_nan=False, allow_infinity=False)))
+@pytest.mark.filterwarnings("ignore:a few payoffs dwarf")
 def test_bounds_are_true_for_any_floats(table):
     result = bestplay.solve(np.array(table))
     low, high = naive.bounds(table, result.row, result.col)

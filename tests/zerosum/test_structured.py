@@ -219,6 +219,7 @@ ONE = DecisionDag(0, lambda node: {} if node else {"x": 1})
         (lambda: StructuredGame(ONE, ONE, {"x": 1}), "pairs"),
         (lambda: game("blotto", fields=10, troops=100, scoring="majority"), "4,263,421,511,271 allocations"),
         (lambda: game("blotto", fields=10, troops=100, scoring="majority", ordered=True), "2,977,866 allocations"),
+        (lambda: game("blotto", fields=1000, troops=10**5, scoring="majority"), r"e\+243\d allocations"),
         (lambda: game("blotto", fields=2, troops=5, weights="1..3"), "3 numbers, but there are 2 fields"),
         (lambda: game("blotto", fields=5, troops=3, ordered=True), "cannot fill"),
         (lambda: game("blotto", fields=100, troops=10**4), "moves in its graphs"),
@@ -244,6 +245,13 @@ def test_units_and_offset(unit, offset):
     result = bestplay.solve(made)
     assert result.row == pytest.approx({("a",): 0.25, ("b",): 0.75})
     bestplay.check(result, made)
+
+
+@pytest.mark.parametrize("eps", [None, 1e-6])
+def test_one_huge_cost_does_not_blur_the_rest(eps):
+    edges = [("s", "a", 1), ("a", "t", 1), ("s", "b", 1), ("b", "t", 2), ("a", "b", 1), ("s", "t", 1e12)]
+    result = bestplay.solve(game("path-planning", graph=edges, source="s", target="t"), eps=eps)
+    assert result.value == pytest.approx(25 / 3, abs=1e-6)
 
 
 def test_a_player_without_a_choice():

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Hashable, Iterable, Sequence
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -60,15 +62,15 @@ def _on_points(weights: Sequence[Exact], troops: tuple[int, int]) -> StructuredG
     )
 
 
-def _count(fields: int, troops: int, ordered: bool) -> float:
-    """How many allocations there are, to 16 digits."""
+def _count(fields: int, troops: int, ordered: bool) -> Decimal:
+    """How many allocations there are, to about 16 digits."""
     if not ordered:
-        return float(min(math.comb(troops + fields - 1, fields - 1), 10**308))
+        return Decimal(math.comb(troops + fields - 1, fields - 1))
     ways = np.zeros(troops - fields + 1)  # partitions of the spare troops into parts of at most `fields`
-    ways[0] = 1
+    ways[0] = 2.0**-1000  # for 1, as the count can pass the largest float
     for part in range(1, min(fields, len(ways)) + 1):
         ways = np.pad(ways, (0, -len(ways) % part)).reshape(-1, part).cumsum(axis=0).ravel()[: len(ways)]
-    return float(ways[-1])
+    return Decimal(int(Fraction(ways[-1]) * 2**1000))
 
 
 def _listed(fields: int, troops: int, ordered: bool) -> list[tuple[int, ...]]:
@@ -81,7 +83,7 @@ def _listed(fields: int, troops: int, ordered: bool) -> list[tuple[int, ...]]:
         raise InputError(
             f"{troops:,} troops on {fields:,} fields make {format(count, ',.0f' if count < 1e15 else '.3g')} "
             f"allocations. With scoring=majority or ordered=true they must all be listed, and the most is "
-            f"{MAX_ALLOCATIONS:,}; the default scoring on points has no such limit"
+            f"{MAX_ALLOCATIONS:,}. Scoring on points, the default, lists none"
         )
     starts: list[tuple[tuple[int, ...], int]] = [((), troops)]
     for later in range(fields, 1, -1):

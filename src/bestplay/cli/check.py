@@ -20,7 +20,7 @@ def check(
     with reporting():
         record = read_result(result)
         with users_code():
-            report = api.check(record, open_game(game, parameters, labels))
+            report = api.check(record, open_game(game, parameters, labels or api.stored_labels(record, game)))
         print("The result holds." if record["status"] == "solved" else "The unfinished result's bounds hold.")
         for heading, claims in (("Confirmed", report.confirmed), ("Not checked", report.unconfirmed)):
             for claim in claims:

@@ -40,6 +40,14 @@ Noise = Annotated[
         metavar="KIND:SCALE", help="For sfp, safp and sdo: uniform:0.01, gumbel, gumbel:5, normal:0.1, adaptive."
     ),
 ]
+Start = Annotated[
+    tuple[str, str] | None,
+    typer.Option(metavar="ROW COL", help="Where an oracle method starts: two labels, or JSON such as [3,0,2]."),
+]
+Restart = Annotated[bool, typer.Option("--restart", help="Restart sfp or safp after the theorem's steps.")]
+Clusters = Annotated[
+    str | None, typer.Option(metavar="FILE", help="A matrix of cluster numbers: draw noise for each cluster.")
+]
 TimeLimit = Annotated[
     str | None, typer.Option(metavar="SECONDS", help="Stop a run then, with its best answer so far.")
 ]

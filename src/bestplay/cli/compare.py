@@ -10,7 +10,7 @@ from bestplay.cli import common
 from bestplay.cli.common import AT_LIMIT, INTERRUPTED, reporting
 from bestplay.core.files import require_distinct, require_writable
 from bestplay.experiments.compare import compare as run_comparison
-from bestplay.formats.values import parse_value, split_arguments
+from bestplay.formats.values import parse_strategy, parse_value, split_arguments
 from bestplay.show.comparison import describe_comparison, require_picture, write_csv, write_plot
 from bestplay.show.progress import counting_bar
 
@@ -29,6 +29,9 @@ def compare(
     seed: Annotated[str, Option(metavar="S", help="The first seed.")] = "0",
     eps: common.Eps = None,
     noise: common.Noise = None,
+    start: common.Start = None,
+    restart: common.Restart = False,
+    clusters: common.Clusters = None,
     time_limit: common.TimeLimit = None,
     max_iterations: common.MaxIterations = None,
     labels: common.Labels = None,
@@ -53,6 +56,9 @@ def compare(
                 parameters=split_arguments(parameters or []),
                 vary=ranges,
                 noise=noise,
+                start=start and tuple(map(parse_strategy, start)),
+                restart=restart,
+                clusters=clusters,
                 progress=progress,
                 **typed,
             )

@@ -22,14 +22,9 @@ def solve(
     eps: common.Eps = None,
     noise: common.Noise = None,
     seed: Annotated[str | None, Option(metavar="S", help="Repeat the run of a randomised method.")] = None,
-    start: Annotated[
-        tuple[str, str] | None,
-        Option(metavar="ROW COL", help="Where an oracle method starts: two labels, or JSON such as [3,0,2]."),
-    ] = None,
-    restart: Annotated[bool, Option("--restart", help="Restart sfp or safp after the theorem's steps.")] = False,
-    clusters: Annotated[
-        str | None, Option(metavar="FILE", help="A matrix of cluster numbers: draw noise for each cluster.")
-    ] = None,
+    start: common.Start = None,
+    restart: common.Restart = False,
+    clusters: common.Clusters = None,
     exact: Annotated[bool, Option("--exact", help="Give fractions, verified in exact arithmetic.")] = False,
     max_entropy: Annotated[
         bool, Option("--max-entropy", help="Give the equilibrium of greatest entropy: clones share evenly.")

@@ -57,10 +57,13 @@ def brief(value: object) -> str:
 
 def users_fault(what: str, error: BaseException) -> InputError:
     """The error for an exception in the user's own code, with the line that raised it."""
-    frames = traceback.extract_tb(error.__traceback__)
-    frames[:] = [frame for frame in frames if not frame.filename.startswith(_PACKAGE)]
-    own = [frame for frame in frames if frame.filename == frames[0].filename]
-    place = f" ({own[-1].filename}, line {own[-1].lineno})" if own else ""
+    steps = [
+        (frame.f_globals.get("__file__") or frame.f_code.co_filename, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+    ]
+    outside = [(file, line) for file, line in steps if not file.startswith(_PACKAGE)]
+    own = [f" ({file}, line {line})" for file, line in outside if file == outside[0][0]]
+    place = own[-1] if own else ""
     return InputError(f"{what} raised {type(error).__name__}: {error}{place}")
 
 

@@ -56,6 +56,10 @@ def as_exact(value: object) -> Exact | None:
     """A number as typed, so that the float 0.1 is 1/10. None if it is no finite real number."""
     if isinstance(value, int | np.integer | np.bool_):
         return int(value)
+    if isinstance(value, float | np.floating) and value.is_integer():
+        digits = str(value).partition("e")[0].strip("-0.").replace(".", "")
+        if len(digits) > np.finfo(type(value)).precision:  # nobody typed that: it is a number such as 2.0**60
+            return int(value)
     if isinstance(value, float | np.floating | Decimal | str):
         return parse_number(str(value))
     if isinstance(value, numbers.Rational):

@@ -10,7 +10,7 @@ from bestplay import api
 from bestplay.core import validate
 from bestplay.core.errors import InputError, brief, flag
 from bestplay.experiments.trials import Comparison, Setting, run_trials
-from bestplay.zerosum.options import METHODS, PERTURBED, Options
+from bestplay.zerosum.options import METHODS, ONLY_FOR, Options
 
 MAX_RUNS = 10**6
 _OPTIONS = ("eps", "noise")
@@ -26,6 +26,9 @@ def compare(
     seed: int = 0,
     eps: float | None = None,
     noise: str | None = None,
+    start: Sequence[Any] | None = None,
+    restart: bool = False,
+    clusters: object = None,
     time_limit: float | None = None,
     max_iterations: int | None = None,
     workers: int | None = None,
@@ -42,7 +45,10 @@ def compare(
             ``seed`` parameter that is neither fixed nor varied, so a random game is drawn anew.
         seed: The first seed.
         eps: As for `solve`.
-        noise: As for `solve`. Only the perturbed methods get it.
+        noise: As for `solve`. Only the methods that it is for get it.
+        start: Likewise.
+        restart: Likewise.
+        clusters: Likewise.
         time_limit: As for `solve`, for each run.
         max_iterations: Likewise.
         workers: How many processes to use; by default one for each core.
@@ -51,15 +57,17 @@ def compare(
     methods = methods.split(",") if isinstance(methods, str) else list(methods)
     methods = [validate.choice(flag("methods"), method, METHODS) for method in dict.fromkeys(methods)]
     fixed, ranges = dict(parameters or {}), {name: _listed(name, values) for name, values in (vary or {}).items()}
-    options = {"eps": eps, "noise": noise, "time_limit": time_limit, "max_iterations": max_iterations}
+    options = {"eps": eps, "noise": noise, "start": start, "restart": restart or None, "clusters": clusters}
+    options |= {"time_limit": time_limit, "max_iterations": max_iterations}
     repeats, seed = validate.whole(flag("repeats"), repeats, 1), validate.whole(flag("seed"), seed)
     for name in ranges:
         if name in fixed or (name in _OPTIONS and options[name] is not None):
             raise InputError(f"{name} is both fixed and varied")
     if not 0 < len(methods) * repeats * math.prod(map(len, ranges.values())) <= MAX_RUNS:
         raise InputError(f"a comparison needs at least one method, and takes at most {MAX_RUNS:,} runs")
-    if (noise is not None or "noise" in ranges) and not set(methods) & set(PERTURBED):
-        raise InputError(f"noise is for the methods {', '.join(PERTURBED)}, and none of them is compared")
+    for name, takers in ONLY_FOR.items():
+        if (options[name] is not None or (name == "noise" and name in ranges)) and not set(methods) & set(takers):
+            raise InputError(f"{name} is for the methods {', '.join(takers)}, and none of them is compared")
 
     settings = []
     for combination in itertools.product(*ranges.values()):
@@ -67,8 +75,9 @@ def compare(
         own = fixed | {name: value for name, value in values.items() if name not in _OPTIONS}
         chosen = options | {name: values[name] for name in _OPTIONS if name in values}
         for method in methods:
-            given: dict[str, Any] = chosen | {"method": method} | ({} if method in PERTURBED else {"noise": None})
-            Options(method=method, eps=given["eps"], noise=given["noise"])  # fail before any run starts
+            given: dict[str, Any] = {"method": method}
+            given |= {k: v for k, v in chosen.items() if v is not None and method in ONLY_FOR.get(k, METHODS)}
+            Options(method=method, eps=given.get("eps"), noise=given.get("noise"))  # fail before any run starts
             settings.append(Setting(values, method, partial(api.build_game, game, own), given))
     return run_trials(list(ranges), settings, range(seed, seed + repeats), workers, progress)
 

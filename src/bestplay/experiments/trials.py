@@ -2,6 +2,7 @@
 
 import signal
 import statistics
+import sys
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, as_completed
@@ -13,8 +14,10 @@ from bestplay import api
 from bestplay.core import validate
 from bestplay.core.errors import LimitWarning, flag, on_command_line, warn
 from bestplay.core.kernel import cores
+from bestplay.formats.rules import RULES_MODULE
 
 MEASURES = ("iterations", "oracle_calls", "seconds")
+_WARM_UP_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -86,8 +89,11 @@ def _outcomes(
 @contextmanager
 def _pool(workers: int) -> Iterator[Executor]:
     """Processes with one thread each. Unlike the standard pool, loky's takes lambdas and needs no main guard."""
+    import cloudpickle
     import loky
 
+    if RULES_MODULE in sys.modules:  # a worker could not import it
+        cloudpickle.register_pickle_by_value(sys.modules[RULES_MODULE])
     one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
     pool = loky.ProcessPoolExecutor(workers, env=one_thread, initializer=_leave_ctrl_c_to_the_parent)
     try:
@@ -105,7 +111,10 @@ def _leave_ctrl_c_to_the_parent() -> None:
 def _trial(setting: Setting, seed: int, spelling: bool) -> tuple[Any, ...]:
     on_command_line.set(spelling)
     with warnings.catch_warnings(action="ignore", category=LimitWarning):
-        result = api.solve(setting.build(seed), seed=seed, **setting.options)
+        game, modules = setting.build(seed), len(sys.modules)
+        result = api.solve(game, seed=seed, **setting.options)
+        if len(sys.modules) > modules and result.seconds < _WARM_UP_SECONDS and result.status == "solved":
+            result = api.solve(setting.build(seed), seed=seed, **setting.options)  # timed without the imports
     if result.stopped_by == "interrupt":
         raise KeyboardInterrupt
     return result.status == "solved", *(getattr(result, measure) for measure in MEASURES)

@@ -74,8 +74,9 @@ def _from_file(path: str | os.PathLike[str]) -> list[tuple[str, list[Any]]]:
     first = rows[0][1]
     # A header's words are not nodes, which tells it from a first edge with a mistyped cost.
     nodes = {cell for _, cells in rows[1:] for cell in cells[:2]}
-    titles = len(first) == 3 and all(map(is_word, first)) and not nodes & set(first[:2])
-    return rows[1:] if titles or tuple(cell.lower() for cell in first[:2]) in _HEADERS else rows
+    titles = all(map(is_word, first)) and not nodes & set(first[:2])
+    told = len(first) == 3 or tuple(cell.lower() for cell in first) in _HEADERS or not any(map(is_word, nodes))
+    return rows[1:] if titles and told and (nodes or len(first) == 3) else rows
 
 
 def _from_python(source: object) -> list[tuple[str, list[Any]]]:

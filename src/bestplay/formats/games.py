@@ -36,4 +36,6 @@ def _read(file: BinaryIO, name: str, labels: str | None) -> MatrixGame:
         return npy.read_npy(file, name)
     if start.startswith(b"PK\3\4"):
         raise InputError(f"{name} is a workbook or an archive; save the table as CSV or .npy")
-    return read_table(file.read(), name, labels)
+    game = read_table(file.read(), name, labels)
+    game._options = {"labels": labels} if labels else {}
+    return game

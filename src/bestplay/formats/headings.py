@@ -35,7 +35,7 @@ def find_labels(first: Sequence[str], column: Sequence[str], width: int, name: s
     if not column:
         return is_word(first[0]) and len(first) > 1, len(first) > 1 and all(map(is_word, first[1:]))
     corner, heads = first[0], first[1:]
-    if len(first) == width - 1 and corner and _mostly_words(first):
+    if len(first) == width - 1 and corner and _mostly_words(first) and (_mostly_words(column) or _counts(column)):
         return True, True  # no cell stands above the row labels
     if len(first) == width - 1 and _counts(first) and _counts(column) and len(column) > 1:
         return True, True  # as pandas prints a table
@@ -54,10 +54,10 @@ def find_labels(first: Sequence[str], column: Sequence[str], width: int, name: s
         return True, True
     named = _mostly_words(column)
     if heads and not _mostly_words(heads):
-        if named and len(heads) > 2 and _counts(heads):
+        if named and len(heads) > 1 and (_counts(heads) or _evenly_rising(heads)):
             _doubt(name, "the first line", heads, "both")
         return named, False
-    if not named and len(column) > 2 and _counts(column):
+    if not named and len(column) > 1 and (_counts(column) or _evenly_rising(column)):
         _doubt(name, "the first column", column, "both")
     return named, True
 
@@ -87,6 +87,16 @@ def _ordered(cells: Sequence[str]) -> bool:
     except ValueError:
         return True
     return _counts(cells) or (bool(steps) and (all(a < b for a, b in steps) or all(a > b for a, b in steps)))
+
+
+def _evenly_rising(cells: Sequence[str]) -> bool:
+    """Whether the cells are three or more such as 10, 20, 30."""
+    steps = (
+        {int(b) - int(a) for a, b in pairwise(cells)}
+        if all(c.isdecimal() and len(c) < 20 for c in cells)
+        else set()
+    )
+    return len(cells) > 2 and len(steps) == 1 and min(steps) > 0
 
 
 def _doubt(name: str, line: str, cells: Sequence[str], layout: str) -> None:

@@ -10,6 +10,8 @@ from bestplay.core.errors import InputError, blame, unknown
 from bestplay.core.files import read_bytes
 from bestplay.formats.values import parse_value
 
+RULES_MODULE = "bestplay_rules"
+
 
 def names_rules(spec: str) -> bool:
     path, _, name = spec.rpartition(":")
@@ -20,17 +22,14 @@ def load_rules(spec: str) -> object:
     """Run the file, and give what the name stands for: a game, or a function that returns one."""
     path, _, name = spec.rpartition(":")
     source = read_bytes(path)
-    module = types.ModuleType("bestplay_rules")
+    module = types.ModuleType(RULES_MODULE)
     module.__file__ = path
     sys.modules[module.__name__] = module  # dataclasses look their module up
     folder = os.path.dirname(os.path.abspath(path))
     if folder not in sys.path:
         sys.path.append(folder)  # so that the file can import its neighbours
     with blame(path):
-        try:
-            exec(compile(source, path, "exec"), module.__dict__)
-        finally:  # so that its functions travel to worker processes by value
-            del sys.modules[module.__name__]
+        exec(compile(source, path, "exec"), module.__dict__)
     if not hasattr(module, name):
         raise unknown(f"name in {path}", name, [known for known in vars(module) if not known.startswith("_")])
     return getattr(module, name)

@@ -33,7 +33,9 @@ def read_table(data: bytes, name: str, labels: str | None = None) -> MatrixGame:
     widths.insert(0, len(first))
     width = statistics.mode(widths)
     if count == top or width <= left:
-        raise InputError(f"{name} is empty: it has labels, but no payoffs")
+        raise InputError(
+            f"{name} has words, but no payoffs. Separate the numbers by commas, semicolons, tabs or spaces"
+        )
     for index, found in enumerate(widths):
         if found != width:
             raise InputError(

@@ -14,7 +14,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _QUOTED = re.compile(r'"[^"]*"')
-_ENDS_IN_NUMBER = re.compile(r"[,;\s][+-]?[\d.]+(e[+-]?\d+)?\s*$", re.IGNORECASE)
+_LABELLED = re.compile(r"\s*#\S*[,;\s]+[-+.\d]")
 
 
 def decode(data: bytes, name: str) -> str:
@@ -65,17 +65,21 @@ def read_grid(data: bytes, name: str) -> Grid:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     kept = [(number, line) for number, line in enumerate(text.split("\n"), 1) if _holds_cells(line)]
-    if not kept:
+    plain = [line for _, line in kept if not line.lstrip().startswith("#")]
+    if not plain and not any(_LABELLED.match(line) for _, line in kept):
         raise InputError(f"{name} is empty: it has no rows")
-    lines = [line for _, line in kept]
-    return Grid(name, lines, [number for number, _ in kept], _separator(lines))
+    grid = Grid(name, [line for _, line in kept], [number for number, _ in kept], _separator(plain or [kept[0][1]]))
+    if 0 < len(plain) < len(kept):
+        # A line such as "#1,3,4" is a row with a label if it is as wide as the others, and else a comment.
+        width = len(grid.cells(grid.lines.index(plain[-1])))
+        rows = [k for k, line in enumerate(grid.lines) if line.lstrip()[0] != "#" or len(grid.cells(k)) == width]
+        return Grid(name, [grid.lines[k] for k in rows], [grid.numbers[k] for k in rows], grid.separator)
+    return grid
 
 
 def _holds_cells(line: str) -> bool:
     start = line.lstrip()
-    if start.startswith("#"):  # a comment, unless it looks like a label: "#,a,b" or "#1 seed,3,4"
-        return start[1:2] in (",", ";", "\t") or (start[1:2] != " " and bool(_ENDS_IN_NUMBER.search(start[-80:])))
-    return bool(start.lstrip(',;" \t'))
+    return start[:2].rstrip(" ") not in ("#", "##") and bool(start.lstrip(',;" \t'))
 
 
 def _separator(lines: list[str]) -> str | None:

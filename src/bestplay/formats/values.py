@@ -11,7 +11,7 @@ from bestplay.formats.text import read_grid
 
 MAX_RANGE = 10**7
 
-_RANGE = re.compile(r"([^.:]+)\.\.([^.:]+)(?::([^.:]+))?")
+_RANGE = re.compile(r"([^:]+?)\.\.([^:]+)(?::([^:]+))?")
 
 
 def split_arguments(arguments: Iterable[str]) -> dict[str, str]:

@@ -70,7 +70,11 @@ def _summary(result: ZeroSumResult) -> list[list[str]]:
     value = within(result.value, result.lower, result.upper)
     bounds = f"{number(result.lower)} <= value <= {number(result.upper)}  (gap {gap:.2g})"
     if result.exact_value is not None:
-        near = "" if result.exact_value.denominator == 1 else f" = {result.value:.12g}"
+        near = (
+            ""
+            if result.exact_value.denominator == 1
+            else f" = {result.value:.{12 if abs(result.value) < 1e6 else 17}g}"
+        )
         value = _fraction(result.exact_value) + near
         bounds = "equal, verified in exact arithmetic"
     elif result.status == "limit":

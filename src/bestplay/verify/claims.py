@@ -39,6 +39,10 @@ def float_mixture(result: Mapping[str, Any], side: str) -> dict[Hashable, float]
     for strategy, probability in mix.items():
         if not 0 <= probability <= 1:
             raise CheckError(f"{side!r} gives {brief(strategy)} the probability {probability}")
+    fractions = any("exact_probability" in entry for entry in result[side])
+    require(
+        "exact_value" in result or not fractions, f"{side!r} has exact probabilities, but there is no exact value"
+    )
     total = math.fsum(mix.values())
     require(abs(total - 1) <= 1e-12, f"the probabilities of {side!r} add up to {total}, not 1")
     return {strategy: probability / total for strategy, probability in mix.items()}
@@ -57,6 +61,25 @@ def exact_mixture(result: Mapping[str, Any], side: str) -> tuple[dict[Hashable, 
     return counts, total
 
 
+def unchecked(result: Mapping[str, Any], losses_checked: bool = False) -> tuple[str, ...]:
+    """The result's claims that two strategies cannot show."""
+    claims = {
+        "whether the equilibrium is unique": result.get("unique") is not None,
+        "that its entropy is the greatest": result.get("max_entropy"),
+        "the stated losses": not losses_checked and (result.get("row_losses") or result.get("col_losses")),
+    }
+    return tuple(claim for claim, made in claims.items() if made)
+
+
+def check_midpoint(result: Mapping[str, Any]) -> None:
+    value, lower, upper = (real(result, name) for name in ("value", "lower", "upper"))
+    middle = (Fraction(lower) + Fraction(upper)) / 2
+    require(
+        lower <= value <= upper and abs(Fraction(value) - middle) <= 2 * grain(lower, upper),
+        f"the value {value} is not the midpoint of the bounds {lower} and {upper}",
+    )
+
+
 def check_bounds(
     result: Mapping[str, Any], floor: Fraction, ceiling: Fraction, replies: tuple[Hashable, Hashable]
 ) -> list[str]:
@@ -65,7 +88,7 @@ def check_bounds(
     The row strategy gets at most ``floor`` against ``replies[0]``, and the column strategy gives up at least
     ``ceiling`` against ``replies[1]``. Returns the claims confirmed.
     """
-    value, lower, upper, eps = (real(result, name) for name in ("value", "lower", "upper", "eps"))
+    lower, upper, eps = (real(result, name) for name in ("lower", "upper", "eps"))
     require(
         lower <= floor,
         f"the lower bound {lower} is false: the row strategy gets only {nearest_float(floor)} "
@@ -77,10 +100,7 @@ def check_bounds(
         f"against row {brief(replies[1])}",
     )
     low, high, step = Fraction(lower), Fraction(upper), grain(lower, upper)
-    require(
-        lower <= value <= upper and abs(Fraction(value) - (low + high) / 2) <= 2 * step,
-        f"the value {value} is not the midpoint of the bounds {lower} and {upper}",
-    )
+    check_midpoint(result)
     confirmed = [f"the row strategy gets at least {lower}", f"the column strategy gives up at most {upper}"]
     if result["status"] == "solved":
         gap = max(ceiling - floor, high - low - 8 * step)
@@ -99,6 +119,8 @@ def check_exact_value(result: Mapping[str, Any], floor: Fraction, ceiling: Fract
     require(
         floor == value == ceiling,
         f"the exact value is not {shown}: the strategies prove only that it lies from "
-        f"{nearest_float(floor)} to {nearest_float(ceiling)}",
+        f"{nearest_float(floor)} to {nearest_float(ceiling)}"
+        + ". The payoffs may be typed with other digits than floats keep"
+        * ((ceiling - floor) * 10**12 < max(value, -value)),
     )
     return f"the value is exactly {shown}"

@@ -8,10 +8,18 @@ from fractions import Fraction
 from typing import Any
 
 from bestplay.core.errors import CheckError, brief
-from bestplay.core.numbers import Exact
-from bestplay.verify.claims import check_bounds, check_exact_value, check_fingerprint, exact_mixture, float_mixture
-from bestplay.verify.report import CheckReport, real, require
-from bestplay.zerosum.games.oracle import OracleGame
+from bestplay.core.numbers import Exact, as_exact
+from bestplay.verify.claims import (
+    check_bounds,
+    check_exact_value,
+    check_fingerprint,
+    check_midpoint,
+    exact_mixture,
+    float_mixture,
+    unchecked,
+)
+from bestplay.verify.report import CheckReport, require
+from bestplay.zerosum.games.oracle import OracleGame, binary_value
 from bestplay.zerosum.games.plans import ALWAYS, FIRST_FEATURE, Plan, Plans
 from bestplay.zerosum.games.structured import StructuredGame
 
@@ -55,7 +63,7 @@ def check_structured(result: Mapping[str, Any], game: StructuredGame) -> CheckRe
         bounds.append(Fraction(sign * least, unit * total))
         replies.append(opponent._name(plan))
     confirmed = _conclude(result, bounds[0], bounds[1], replies, Fraction(0))
-    return CheckReport(("every strategy in the mixtures is a legal one", *confirmed))
+    return CheckReport(("every strategy in the mixtures is a legal one", *confirmed), unchecked(result))
 
 
 def _cheapest(plans: Plans, costs: list[int]) -> tuple[int, Plan]:
@@ -90,6 +98,7 @@ def check_oracle_game(result: Mapping[str, Any], game: OracleGame) -> CheckRepor
     stored = [_weights(result, side) for side in SIDES]
     legal = [game._is_legal(player, strategy) for player in (0, 1) for strategy in stored[player][0]]
     require(False not in legal, "a mixture names something that is not one of the game's strategies")
+    read: Any = as_exact if "exact_value" in result else binary_value
     bounds, replies, size = [], [], 0.0
     for player, (weights, total) in enumerate(stored):
         shares = {strategy: Fraction(weight, total) for strategy, weight in weights.items()}
@@ -97,19 +106,20 @@ def check_oracle_game(result: Mapping[str, Any], game: OracleGame) -> CheckRepor
         outcomes: dict[Hashable, Exact] = {}
         for reply in (game._respond(1 - player, asked), *stored[1 - player][0]):
             pairs = ((reply, strategy) if player else (strategy, reply) for strategy in shares)
-            payoffs = [game._exact_payoff(*pair) for pair in pairs]
+            payoffs = [read(game._payoff(*pair)) for pair in pairs]
             outcomes[reply] = sum(p * payoff for p, payoff in zip(shares.values(), payoffs, strict=True))
             size = max(size, float(max(payoffs) - min(payoffs)))
         replies.append((max if player else min)(outcomes, key=outcomes.__getitem__))
         bounds.append(Fraction(outcomes[replies[-1]]))
     if not game.exact_oracles:
-        for name in ("value", "lower", "upper"):
-            real(result, name)
+        check_midpoint(result)
+        require("exact_value" not in result, "the oracles are inexact, yet there is an exact value")
         found = f"the bounds, which are estimates: the oracles now give {float(bounds[0])} and {float(bounds[1])}"
-        return CheckReport(("the mixtures are probabilities",), (found,))
+        return CheckReport(("the mixtures are probabilities",), (found, *unchecked(result)))
     # Oracles that work in floats may pick either of two replies that differ by a rounding.
     doubt = Fraction(1e-14 * size + math.ulp(max(map(abs, map(float, bounds)))))
     trusted = ("that the game's oracles give best responses", "that the stored strategies are legal")
     return CheckReport(
-        tuple(_conclude(result, bounds[0], bounds[1], replies, doubt)), trusted if None in legal else ()
+        tuple(_conclude(result, bounds[0], bounds[1], replies, doubt)),
+        trusted * (None in legal) + unchecked(result),
     )

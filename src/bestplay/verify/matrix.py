@@ -1,7 +1,7 @@
 """Check a result on a matrix game: multiply each stored strategy by the user's own payoffs."""
 
 import math
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeVar
@@ -18,8 +18,9 @@ from bestplay.verify.claims import (
     entries,
     exact_mixture,
     float_mixture,
+    unchecked,
 )
-from bestplay.verify.report import CheckReport, grain, real
+from bestplay.verify.report import CheckReport, grain, real, require
 from bestplay.zerosum.games.matrix import MatrixGame
 
 T = TypeVar("T")
@@ -58,15 +59,10 @@ def check_matrix(result: Mapping[str, Any], game: MatrixGame) -> CheckReport:
         floor, ceiling = against_cols.at(most[col]), against_rows.at(least[row])
     confirmed += check_bounds(result, floor, ceiling, (game.cols[col], game.rows[row]))
     if "row_losses" in result or "col_losses" in result:
-        _check_losses(result, "row_losses", game.rows, against_rows, -1)
-        _check_losses(result, "col_losses", game.cols, against_cols, 1)
+        _check_losses(result, "row_losses", game.rows, x, against_rows, -1)
+        _check_losses(result, "col_losses", game.cols, y, against_cols, 1)
         confirmed.append("the unused strategies lose what is stated")
-    unconfirmed = []
-    if result.get("unique") is not None:
-        unconfirmed.append("whether the equilibrium is unique")
-    if result.get("max_entropy"):
-        unconfirmed.append("that its entropy is the greatest")
-    return CheckReport(tuple(confirmed), tuple(unconfirmed))
+    return CheckReport(tuple(confirmed), unchecked(result, losses_checked=True))
 
 
 def _by_index(named: Mapping[Hashable, T], labels: Sequence[Hashable], side: str) -> dict[int, T]:
@@ -132,12 +128,18 @@ def _dot(counts: Sequence[int], cells: Sequence[Exact]) -> Fraction:
 
 
 def _check_losses(
-    result: Mapping[str, Any], name: str, labels: Sequence[Hashable], outcomes: _Outcomes, sign: int
+    result: Mapping[str, Any],
+    name: str,
+    labels: Sequence[Hashable],
+    used: Collection[int],
+    outcomes: _Outcomes,
+    sign: int,
 ) -> None:
     """A loss is measured from the value, so it is as uncertain as the value is."""
     value, lower, upper = (real(result, field) for field in ("value", "lower", "upper"))
     claimed = _by_index(entries(result, name), labels, name)
     places = list(claimed)
+    require(len({*used, *places}) == len(labels), f"{name!r} leaves out some unused strategies")
     stated = np.array([real(entry, "loss", f"an entry of {name!r}") for entry in claimed.values()])
     level = nearest_float((Fraction(value) - outcomes.origin) / outcomes.unit)
     width = nearest_float((Fraction(upper) - Fraction(lower) + 4 * grain(lower, upper)) / outcomes.unit)

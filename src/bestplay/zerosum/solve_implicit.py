@@ -9,7 +9,6 @@ from typing import Any, cast
 
 import numpy as np
 
-from bestplay.core.arrays import EPSILON
 from bestplay.core.budget import Budget
 from bestplay.core.errors import InputError, brief, flag
 from bestplay.core.numbers import Exact, as_exact, simplest
@@ -68,10 +67,9 @@ class _Functions(_Kind):
     def prove(self, contest: Contest, mixes: tuple[Mix, Mix]) -> tuple[Exact, Exact]:
         """The bounds that the run measured for them, since asking the oracles again may be costly."""
         ledger = self.arena.ledger
-        lower, upper = (
-            ledger.origin + Fraction(bound + sign * (len(mix) + 4) * EPSILON * ledger.spread)
-            for bound, sign, mix in ((contest.lower, -1, mixes[0]), (contest.upper, 1, mixes[1]))
-        )
+        margin = max(ledger.rounding(0, mixes[0], contest.lower), ledger.rounding(1, mixes[1], contest.upper))
+        lower = ledger.origin + Fraction(contest.lower) - Fraction(margin)
+        upper = ledger.origin + Fraction(contest.upper) + Fraction(margin)
         return min(lower, upper), max(lower, upper)  # estimates can cross
 
     def exact_oracles(self) -> ExactOracles:
@@ -98,7 +96,10 @@ class _Dags(_Kind):
             self.arena.start = self._plan(0, options.start[0]), self._plan(1, options.start[1])
 
     def _plan(self, player: int, strategy: object) -> Plan:
-        plan = self._game._plans[player]._plan(strategy)
+        plans = self._game._plans[player]
+        plan = plans._plan(strategy)
+        if plan is None and isinstance(strategy, tuple):  # the nodes of a file are text, even numbered ones
+            plan = plans._plan(tuple(map(str, strategy)))
         if plan is None:
             example = self.name(player, self.arena.start[player])
             raise InputError(
@@ -170,6 +171,8 @@ def solve_implicit(game: OracleGame | StructuredGame, options: Options, budget: 
         mixes = exact[1], exact[2]
     else:
         if contest.lower == -math.inf:
+            if stopped_by == "interrupt" and isinstance(game, OracleGame):
+                raise KeyboardInterrupt  # there are no bounds yet, and the user's oracles may be slow to give any
             with budget.unlimited():
                 contest.measure_start()
         row, col = contest.mixtures()

@@ -11,8 +11,7 @@ import numpy as np
 
 from bestplay.core.arrays import Floats, Indices, spread
 from bestplay.core.budget import Budget, Stop
-from bestplay.core.errors import InputError, brief, flag
-from bestplay.core.numbers import nearest_float
+from bestplay.core.errors import InputError, brief, flag, warn
 from bestplay.zerosum import run
 from bestplay.zerosum.games.labels import find_label
 from bestplay.zerosum.games.matrix import MatrixGame
@@ -87,10 +86,18 @@ def solve_matrix(game: MatrixGame, options: Options, budget: Budget) -> ZeroSumR
     # A gap within the default eps is not yet an answer: one huge payoff may be hiding the rest.
     elif reached and (search.done or options.eps is not None) and not polish and stopped_by != "interrupt":
         stopped_by = None
+    blurred = options.method in ("auto", "lp") and search.gap > 1e-6 * payoffs.typical_range > 0
+    if blurred and stopped_by is None and options.eps is None and found.exact is None:
+        warn(
+            f"a few payoffs dwarf the rest, so floating point leaves a gap of {search.gap / payoffs.scale:.3g}; "
+            f"use {flag('exact')} for the exact value",
+            RuntimeWarning,
+        )
 
     return ZeroSumResult(
         **(_float_answer(game, search) if found.exact is None else _exact_answer(game, found.exact)),
         game=fingerprint(),
+        options=dict(game._options),
         stopped_by=stopped_by,
         eps=eps,
         unique=found.unique,
@@ -191,10 +198,11 @@ def _float_answer(game: MatrixGame, search: Search) -> dict[str, Any]:
 
 def _exact_answer(game: MatrixGame, found: "ExactEquilibrium") -> dict[str, Any]:
     from bestplay.zerosum.matrix.exact import fraction
+    from bestplay.zerosum.matrix.exact_pivots import to_float
 
     def mixture(labels: Any, vector: Floats, mix: dict[int, Any], outcomes: list[Any]) -> Mixture:
         exact = {index: fraction(p) for index, p in mix.items()}
-        losses = [nearest_float(fraction(abs(outcome - level))) for outcome in outcomes]
+        losses = [to_float(abs(outcome - level)) for outcome in outcomes]
         return Mixture(labels, vector, np.array(losses), exact)
 
     level, (x, y) = found.value, found.floats()

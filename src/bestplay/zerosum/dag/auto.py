@@ -4,11 +4,13 @@ from bestplay.zerosum.dag.compact import compact_lp
 from bestplay.zerosum.dag.interior import interior_point
 from bestplay.zerosum.dag.regret import regret_minimisation
 from bestplay.zerosum.oracle.arena import Contest
+from bestplay.zerosum.oracle.double import refine
 from bestplay.zerosum.oracle.of_dags import DagArena
 
 _SMALL_EDGES = 8000  # up to here, HiGHS is done before a kernel has loaded
 _LOOSE = 2e-5  # the share of the payoff range from which regret matching has a chance
 _TRIAL_STEPS = 10_000
+_POLISHED = 1e-8  # the share of the payoffs in play below which a vertex counts as accurate
 
 
 def solve_on_dags(contest: Contest, arena: DagArena, method: str, polish: bool) -> None:
@@ -22,3 +24,8 @@ def solve_on_dags(contest: Contest, arena: DagArena, method: str, polish: bool) 
         if (loose and regret_minimisation(contest, arena, _TRIAL_STEPS)) or interior_point(contest, arena):
             return
     compact_lp(contest, arena)
+    # HiGHS's tolerances are absolute, so beside one huge payoff it sees none of the others.
+    goal = min(contest.goal, _POLISHED * arena.magnitude(*contest.mixtures())) if polish else contest.goal
+    if contest.upper - contest.lower > goal:
+        contest.budget.enter("double oracle")
+        refine(contest, goal)

@@ -39,10 +39,11 @@ def programme(arena: DagArena) -> Programme:
     return Programme(costs, floors, matrix, lower, upper)
 
 
-def compact_lp(contest: Contest, arena: DagArena) -> bool:
-    """Solve it with HiGHS. True if that reaches the goal."""
+def compact_lp(contest: Contest, arena: DagArena) -> None:
+    """Solve it with HiGHS."""
     contest.budget.enter("compact LP")
     contest.budget.step()
     rows, cols = (len(plans._heads) for plans in arena.game._plans)
     answer = call(contest.budget, minimise, programme(arena), apart=arena.edges > _APART_EDGES)
-    return answer is not None and settle(contest, arena, (answer[1][:rows], answer[0][:cols]), 1e-14)
+    if answer is not None:
+        settle(contest, arena, (answer[1][:rows], answer[0][:cols]), 1e-14)

@@ -21,14 +21,16 @@ def best_plan(plans: Plans, gains: Any) -> Plan:
     if plans._cyclic:
         return _shortest(plans, gains)
     choices: Any
+    heads: Any
+    features: Any
     if isinstance(gains, np.ndarray) and choose.pays(len(plans._heads) * _SECONDS_PER_EDGE):
-        choices = np.empty(plans._nodes, dtype=np.intp)
+        choices, heads, features = np.empty(plans._nodes, dtype=np.intp), plans._heads.data, plans._features.data
         choose(plans._first, plans._heads, plans._features, gains, np.zeros(plans._nodes), choices)
+        choices = choices.data  # indexing a memoryview gives Python's integers
     else:
-        choices = [0] * plans._nodes
+        choices, (first, heads, features) = [0] * plans._nodes, plans._lists
         listed = gains.tolist() if isinstance(gains, np.ndarray) else gains
-        choose.python(*plans._lists, listed, [0] * plans._nodes, choices)
-    _, heads, features = plans._lists
+        choose.python(first, heads, features, listed, [0] * plans._nodes, choices)
     plan, edge = [], choices[0]
     while edge >= 0:
         if features[edge] >= FIRST_FEATURE:

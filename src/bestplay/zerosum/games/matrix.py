@@ -9,11 +9,12 @@ from typing import Any, cast
 import numpy as np
 
 from bestplay.core.arrays import Floats, blocks
-from bestplay.core.numbers import Exact, as_exact
+from bestplay.core.errors import InputError
+from bestplay.core.numbers import Exact, as_exact, nearest_float
 from bestplay.zerosum.games.entries import SPARSE_SHARE, Entries, read_entries
 from bestplay.zerosum.games.labels import read_labels
 
-# Typed payoffs this many times larger than their range lose digits that matter when they become floats.
+# Typed payoffs this many times larger than the range of the value lose digits that matter when they become floats.
 _CROWDED = 2**10
 
 
@@ -36,7 +37,7 @@ class MatrixGame:
         rows: Iterable[Hashable] | None = None,
         cols: Iterable[Hashable] | None = None,
     ) -> None:
-        pandas = sys.modules.get("pandas")
+        pandas: Any = sys.modules.get("pandas")
         frame: Any = payoffs if pandas is not None and isinstance(payoffs, pandas.DataFrame) else None
         if frame is not None:
             rows = frame.index if rows is None else rows
@@ -46,12 +47,17 @@ class MatrixGame:
         def place(row: int, col: int) -> str:
             if frame is None:
                 return f"row {row}, column {col} (counting from 0)"
-            return f"row {frame.index[row]}, column {frame.columns[col]}"
+            labels = col == 0 and isinstance(frame.iat[0, 0], str) and isinstance(frame.index, pandas.RangeIndex)
+            hint = " (if this column holds the labels, make it the index, as index_col=0 does)" * labels
+            return f"row {frame.index[row]}, column {frame.columns[col]}{hint}"
 
         self._entries = payoffs if isinstance(payoffs, Entries) else read_entries(payoffs, place)
         self.shape: tuple[int, int] = self._entries.array.shape
         self.rows: Sequence[Hashable] = read_labels(rows, self.shape[0], "row")
         self.cols: Sequence[Hashable] = read_labels(cols, self.shape[1], "column")
+        #: The options with which a file was read, for the result to record.
+        self._options: dict[str, Any] = {}
+        self._refuse_underflow()
 
     @property
     def payoffs(self) -> Any:
@@ -80,12 +86,23 @@ class MatrixGame:
     def _split(self) -> tuple[Exact, Any]:
         """An exact offset and a matrix that add up to the payoffs, so that 10^18 + 1 keeps its 1."""
         if self._rounded:
-            low, high = float(self.payoffs.min()), float(self.payoffs.max())
-            if abs(low) / _CROWDED > high - low:
-                (m, n), (offset,) = self.shape, self._exact(0, [0])
-                rest = [[float(cell - offset) for cell in self._exact(row, range(n))] for row in range(m)]
+            floats = self.payoffs.astype(np.float64, copy=False)
+            row, col = int(floats.min(axis=1).argmax()), int(floats.max(axis=0).argmin())
+            low, high = float(floats[row].min()), float(floats[:, col].max())  # the value lies between them
+            clear_saddle = low == high and (floats[row] == low).sum() + (floats[:, col] == low).sum() == 2
+            if abs(low) / _CROWDED > high - low and not clear_saddle:
+                (m, n), (offset,) = self.shape, self._exact(row, [int(floats[row].argmin())])
+                rest = [[nearest_float(cell - offset) for cell in self._exact(i, range(n))] for i in range(m)]
                 return offset, np.array(rest)
         return 0, self.payoffs
+
+    def _refuse_underflow(self) -> None:
+        if self._rounded and max(float(self.payoffs.max()), -float(self.payoffs.min())) < 1e-300:
+            m, n = self.shape
+            if any(any(self._exact(row, range(n))) for row in range(m)):
+                raise InputError(
+                    "every payoff is below 1e-300 in size, where floats lose their digits; scale them up"
+                )
 
     def _fingerprint(self) -> str:
         """A hash of the shape and the payoffs as float64, however they are stored. See docs/results.md."""

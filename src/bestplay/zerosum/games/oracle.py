@@ -4,6 +4,7 @@ import hashlib
 import numbers
 from collections.abc import Callable, Hashable, Mapping
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any, cast
 
 import numpy as np
@@ -23,6 +24,11 @@ ORACLE_NAMES = ("best_row", "best_col")
 def no_noise(shape: Any = ()) -> Floats:
     """Zeros, as integers so that adding them leaves fractions exact."""
     return cast(Floats, np.zeros(shape, dtype=np.int64))
+
+
+def binary_value(payoff: Any) -> Exact:
+    """A payoff exactly as it is held, where `as_exact` would give a float as it was typed."""
+    return Fraction(float(payoff)) if isinstance(payoff, float | np.floating) else cast(Exact, as_exact(payoff))
 
 
 def _float_zeros(shape: Any = ()) -> Floats:
@@ -86,15 +92,13 @@ class OracleGame:
             raise users_fault(f"payoff({brief(row)}, {brief(col)})", error) from error
         if isinstance(value, np.ndarray | np.bool_) and value.ndim == 0:
             value = value.item()
+        size: Any = float(value) if isinstance(value, np.floating) else value
         numeric = isinstance(value, int | float | numbers.Real | Decimal)
-        if not (numeric and value == value and -1e300 <= value <= 1e300):
+        if not (numeric and size == size and -1e300 <= size <= 1e300):
             raise InputError(
                 f"payoff({brief(row)}, {brief(col)}) returned {brief(value)}, not a finite number within ±1e300"
             )
         return value
-
-    def _exact_payoff(self, row: Hashable, col: Hashable) -> Exact:
-        return cast(Exact, as_exact(self._payoff(row, col)))
 
     def _respond(self, player: int, mix: Mapping[Any, Any], noise: Draw | None = None) -> Hashable:
         """The user's best response for player 0, the row player, or 1."""

@@ -131,10 +131,12 @@ def _rename(mix: Mix, names: Sequence[int]) -> Mix:
 
 
 def _table(game: MatrixGame, rows: Iterable[int], cols: Sequence[int], budget: Budget) -> list[list[Exact]]:
-    table = []
+    table: list[list[Exact]] = []
     for row in rows:
-        budget.check()
-        table.append(game._exact(row, cols))
+        table.append([])
+        for run in blocks(len(cols), 1):
+            budget.check()
+            table[-1] += game._exact(row, cols[run])
     return table
 
 

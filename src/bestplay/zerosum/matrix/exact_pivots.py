@@ -7,6 +7,7 @@ which starts from any basis, so a guess that is nearly right takes few pivots an
 """
 
 import random
+import sys
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
@@ -152,7 +153,15 @@ def solve_floats(budget: Budget, matrix: Floats, x: Floats, y: Floats) -> tuple[
     return to_floats(row, len(x)), to_floats(col, len(y))
 
 
+def to_float(number: Any) -> float:
+    """The float nearest to one of FLINT's rationals that is not negative."""
+    try:
+        return int(number.p) / int(number.q)
+    except OverflowError:
+        return sys.float_info.max
+
+
 def to_floats(mix: Mix, size: int) -> Floats:
     vector = np.zeros(size)
-    vector[list(mix)] = [int(p.p) / int(p.q) for p in mix.values()]
+    vector[list(mix)] = [to_float(p) for p in mix.values()]
     return vector

@@ -42,7 +42,8 @@ class Payoffs:
     def __init__(self, matrix: Any) -> None:
         self.source = matrix
         self.shape: tuple[int, int] = matrix.shape
-        self.size = self.shape[0] * self.shape[1]
+        m, n = self.shape
+        self.size = m * n
         self.sparse = not isinstance(matrix, np.ndarray)
         worst, best = matrix.min(axis=1), matrix.max(axis=0)
         if self.sparse:
@@ -50,10 +51,8 @@ class Payoffs:
         self.safest_row, self.safest_col = int(worst.argmax()), int(best.argmin())
         maximin, minimax = float(worst[self.safest_row]), float(best[self.safest_col])
         low, high = float(worst.min()), float(best.max())
-        #: The share of the entries that equal the typical one, as a sample has it.
-        self.typical_share: float
-        typical, self.typical_share = (0.0, 1 - matrix.nnz / self.size) if self.sparse else _typical(matrix)
-        self.shift = 0.0 if self.sparse else min(max(typical, maximin), minimax)
+        self._sample = np.zeros(1) if self.sparse else np.sort(matrix[:: m // 32 | 1, :: n // 32 | 1], axis=None)
+        self.shift = 0.0 if self.sparse else min(max(float(self._sample[len(self._sample) // 2]), maximin), minimax)
         exponent = math.frexp(high - low)[1] if math.isfinite(high - low) else 1025
         self.scale = 2.0 ** -max(exponent, -1020)
         self.range = high * self.scale - low * self.scale
@@ -62,6 +61,19 @@ class Payoffs:
             self._kept = matrix.astype(np.float64) * self.scale
         elif self.size <= _KEPT_ENTRIES:
             self._kept = self._convert(matrix)
+
+    @property
+    def typical_share(self) -> float:
+        """The share of the entries that equal the median one, as a sample has it."""
+        if self.sparse:
+            return float(1 - self.source.nnz / self.size)
+        return float(np.mean(self._sample == self._sample[len(self._sample) // 2]))
+
+    @property
+    def typical_range(self) -> float:
+        """The range of the middle half of the entries, scaled."""
+        quarter = len(self._sample) // 4
+        return float(self._sample[-1 - quarter]) * self.scale - float(self._sample[quarter]) * self.scale
 
     def _convert(self, entries: Any) -> Floats:
         converted: Floats = np.multiply(entries, self.scale, dtype=np.float64, order="C")
@@ -132,11 +144,3 @@ class Payoffs:
         """
         errors = (terms + 4) * EPSILON * sizes
         return Play(mix, outcomes, errors + terms * _UNDERFLOW * ((sizes > 0) | (self.scale < 1e-100)))
-
-
-def _typical(matrix: Any) -> tuple[float, float]:
-    """The median of a sample of the entries, and the share of the sample that equals it."""
-    m, n = matrix.shape
-    sample = np.sort(matrix[:: (m // 32) | 1, :: (n // 32) | 1], axis=None)
-    median = sample[len(sample) // 2]
-    return float(median), int(np.count_nonzero(sample == median)) / len(sample)

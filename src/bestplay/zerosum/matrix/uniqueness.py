@@ -29,7 +29,8 @@ def is_unique(search: Search) -> bool | None:
         return True
     if len(rows) > _LARGEST:
         return None
-    system = bordered(search.payoffs.part(rows, cols))
+    part = search.payoffs.part(rows, cols)
+    system = bordered(part / max(float(row.mix[rows] @ np.abs(part) @ col.mix[cols]), 1e-300))
     for axis in (1, 0):
         system /= np.abs(system).max(axis=axis, keepdims=True)
     try:

@@ -54,6 +54,22 @@ def double_oracle(contest: Contest, game: Restricted, choice: Choice | None = No
             raise Stop("stalled")
 
 
+def refine(contest: Contest, goal: float) -> Restricted:
+    """Go on from the contest's answer to a smaller goal, or as far as rounding allows."""
+    game = Restricted(contest.arena, contest.budget)
+    for player, mix in enumerate(contest.mixtures()):
+        for strategy in mix:
+            contest.budget.check()
+            game.add(player, strategy)
+    contest.goal = goal
+    try:
+        double_oracle(contest, game, Adaptive(contest, Noise("uniform"), np.random.default_rng(0), also_exact=True))
+    except Stop as stop:
+        if stop.reason != "precision":
+            raise
+    return game
+
+
 def perturbed(contest: Contest, noise: Draw) -> Choice:
     """The paper's SDO: whatever the perturbed oracle says."""
     return lambda player, *_: [contest.respond(player, noise)]

@@ -6,16 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from bestplay.core.budget import Stop
 from bestplay.core.errors import InputError
 from bestplay.core.numbers import Exact
 from bestplay.zerosum.games.matrix import MatrixGame
 from bestplay.zerosum.matrix.payoffs import Payoffs
 from bestplay.zerosum.matrix.search import Search
-from bestplay.zerosum.noise import Noise
 from bestplay.zerosum.oracle.arena import Contest
-from bestplay.zerosum.oracle.double import Adaptive, double_oracle
-from bestplay.zerosum.oracle.restricted import Restricted
+from bestplay.zerosum.oracle.double import refine
 
 ExactMix = Mapping[Any, Exact]
 
@@ -36,17 +33,7 @@ def exact_double_oracle(contest: Contest, oracles: ExactOracles) -> tuple[Exact,
 
     budget = contest.budget
     budget.enter("exact double oracle")
-    restricted = Restricted(contest.arena, budget)
-    for player, mix in enumerate(contest.mixtures()):
-        for strategy in mix:
-            budget.check()
-            restricted.add(player, strategy)
-    contest.goal = 1e-12 * (contest.arena.range or 0)
-    try:
-        double_oracle(contest, restricted, Adaptive(contest, Noise("uniform"), np.random.default_rng(0), True))
-    except Stop as stop:
-        if stop.reason != "precision":
-            raise
+    restricted = refine(contest, 1e-12 * (contest.arena.range or 0))
     rows, cols = restricted.strategies
     guesses = restricted.solve()
 

@@ -94,6 +94,11 @@ class DagArena(Arena):
             plan = best_plan(col.plans, -sign * col.against({reply: 1.0}))
         return most
 
+    def magnitude(self, row: Mix, col: Mix) -> float:
+        """The size of the terms that two mixtures' payoff is made of."""
+        x, y = (frequencies(plans, mix) for plans, mix in zip(self.game._plans, (row, col), strict=True))
+        return float(x @ (abs(self.responders[0].matrix) @ y))
+
     def size(self) -> int:
         # With cycles, a route is at least determined by its set of edges.
         return max(plans._count or 2 ** (plans._feature_count - 2) for plans in self.game._plans)

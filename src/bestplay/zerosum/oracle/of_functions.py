@@ -2,23 +2,20 @@
 
 import math
 from collections.abc import Hashable, Iterable, Sequence
-from fractions import Fraction
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
-from bestplay.core.arrays import Floats
+from bestplay.core.arrays import EPSILON, Floats
 from bestplay.core.budget import Budget
 from bestplay.core.errors import InputError, brief
-from bestplay.core.numbers import Exact, as_exact
-from bestplay.zerosum.games.oracle import ORACLE_NAMES, Draw, OracleGame
+from bestplay.core.numbers import Exact
+from bestplay.zerosum.games.oracle import ORACLE_NAMES, Draw, OracleGame, binary_value
 from bestplay.zerosum.oracle.arena import Arena, Mix, Responder
-
-_TOLERANCE = 1e-9  # the share of the payoffs' spread by which an exact oracle may miss, for its own rounding
 
 
 class Ledger:
-    """The payoffs asked for so far, less the first one, so that an offset costs no digits."""
+    """The payoffs asked for so far, less the first one where that may be an offset, which would cost digits."""
 
     def __init__(self, game: OracleGame, start: tuple[Any, Any], budget: Budget, exact: bool) -> None:
         self._game, self._budget = game, budget
@@ -26,12 +23,16 @@ class Ledger:
         self._numbers: tuple[dict[Any, int], dict[Any, int]] = {}, {}
         self._values, self._known = np.zeros((16, 16)), np.zeros((16, 16), dtype=bool)
         first = game._payoff(*start)
-        self.origin: Exact = Fraction(first) if isinstance(first, float) else cast(Exact, as_exact(first))
+        offset = game.payoff_range is None or abs(float(first)) > 1000 * game.payoff_range
+        self.origin: Exact = binary_value(first) if offset else 0
         self._float_origin = float(self.origin)
+        #: The share of the payoffs' spread by which an exact oracle may miss, for its own rounding.
+        self.tolerance = 1e-9 if not isinstance(first, np.floating) else max(1e-9, 10 * float(np.finfo(first).eps))
         #: The payoffs as the user gave them, where an exact answer will need them.
         self.given: dict[tuple[Any, Any], Any] | None = {start: first} if exact else None
         self._known[self.number(0, start[0]), self.number(1, start[1])] = True
-        self.spread = 0.0
+        self._values[0, 0] = self._shifted(first)
+        self.spread = abs(float(self._values[0, 0]))
 
     def number(self, player: int, strategy: Hashable) -> int:
         numbers = self._numbers[player]
@@ -64,7 +65,16 @@ class Ledger:
             return float(payoff - self.origin.numerator)
         if isinstance(payoff, float | np.floating):
             return float(payoff) - self._float_origin
-        return float(cast(Exact, as_exact(payoff)) - self.origin)
+        return float(binary_value(payoff) - self.origin)
+
+    def rounding(self, player: int, mix: Mix, bound: float) -> float:
+        """The most that rounding can have moved the bound of a player's mixture.
+
+        The best reply's payoffs average to the bound, so the opponent's best case limits their size.
+        """
+        lines = (self._values.T if player else self._values)[[self.number(player, strategy) for strategy in mix]]
+        extreme = float(lines.max() if player else -lines.min())
+        return (len(mix) + 4) * EPSILON * (2 * max(extreme, 0) + abs(bound))
 
     def totals(self, player: int, own: Any, others: Any, weights: Floats) -> Floats:
         """The weighted payoffs of several strategies, from entries that are known."""
@@ -117,9 +127,9 @@ class FunctionResponder(Responder):
         totals = self._sign * ledger.totals(self._player, played, self._others, self._weights)
         rival, most = ledger.strategies[self._player][played[totals.argmax()]], float(totals.max())
         total = float(self._weights.sum())
-        if game.exact_oracles and (most - worth) / total > _TOLERANCE * ledger.spread + 1e-13 * abs(
-            self._arena.origin
-        ):
+        # An oracle that adds up payoffs with their offset rounds more, but that excuses only so much.
+        offset = min((len(self._tally) + 2) * EPSILON * abs(self._arena.origin), 1e-3 * ledger.spread)
+        if game.exact_oracles and (most - worth) / total > ledger.tolerance * ledger.spread + offset:
             mix = {other: round(weight / total, 4) for other, weight in self._tally.items()}
             got, better = (self._arena.origin + self._sign * amount / total for amount in (worth, most))
             raise InputError(

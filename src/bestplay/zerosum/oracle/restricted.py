@@ -25,15 +25,14 @@ class Restricted:
         self._arena, self._budget = arena, budget
         self.strategies: tuple[list[Any], list[Any]] = [arena.start[0]], [arena.start[1]]
         self._found = {arena.start[0]}, {arena.start[1]}
-        #: Payoffs are stored less the first one, and the tableau sees them times `_unit`.
-        self._origin = float(arena.payoffs(0, arena.start[0], self.strategies[1])[0])
+        #: The payoffs, with room to grow. The tableau sees them times `_unit`.
         self._store = np.zeros((32, 32))
-        self._spread, self._unit = 0.0, 1.0
-        self._tableau = Tableau(np.zeros((1, 1)))
+        self._store[0, 0] = self.value = float(arena.payoffs(0, arena.start[0], self.strategies[1])[0])
+        self._spread, self._unit = abs(self.value), 1 / (abs(self.value) or 1)
+        self._tableau = Tableau(self._store[:1, :1] * self._unit)
         #: The strategies in the tableau, in its order.
         self._active = [np.zeros(1, dtype=np.intp), np.zeros(1, dtype=np.intp)]
         self._x, self._y = np.ones(1), np.ones(1)
-        self.value = self._origin
 
     def has(self, player: int, strategy: Any) -> bool:
         return strategy in self._found[player]
@@ -43,7 +42,7 @@ class Restricted:
         if self.has(player, strategy):
             return False
         own, others = self.strategies[player], self.strategies[1 - player]
-        line = self._arena.payoffs(player, strategy, others) - self._origin
+        line = self._arena.payoffs(player, strategy, others)
         if len(own) == self._store.shape[player]:
             self._store = np.pad(self._store, [(0, (axis == player) * (len(own) // 2)) for axis in (0, 1)])
         (self._store.T if player else self._store)[len(own), : len(others)] = line
@@ -61,7 +60,7 @@ class Restricted:
             self._x, self._y = search.row.mix, search.col.mix
             self._active = [self._x.argmax(0, keepdims=True), self._y.argmax(0, keepdims=True)]
             self._tableau = Tableau(matrix[self._active[0][:, None], self._active[1]] * self._unit)
-            self.value = self._origin + float(self._x @ matrix @ self._y)
+            self.value = float(self._x @ matrix @ self._y)
         return self._named(0, self._x), self._named(1, self._y)
 
     def _named(self, player: int, mix: Floats) -> Mix:
@@ -81,7 +80,7 @@ class Restricted:
             rows = (gains > high + _BETTER * self._spread).nonzero()[0]
             cols = (costs < low - _BETTER * self._spread).nonzero()[0]
             if not (drifted or len(rows) or len(cols)):
-                self._x, self._y, self.value = x, y, self._origin + float(high + low) / 2
+                self._x, self._y, self.value = x, y, float(high + low) / 2
                 return True
             basis = self._tableau.basis_size
             if rebuild or drifted or max(map(len, self._active)) > 1.6 * basis + 32:
