@@ -62,7 +62,7 @@ def test_a_growing_tableau_solves_each_corner_of_the_matrix(name):
         tableau.add_rows(matrix[size - 2 : size, : size - 2])
         tableau.add_cols(matrix[:size, size - 2 : size])
         assert tableau.optimise(Budget())
-        for x, y in (tableau.strategies(), tableau.polished()):
+        for x, y in (tableau.strategies(), tableau.polished(matrix)):
             assert (matrix[:size, :size] @ y).max() - (x @ matrix[:size, :size]).min() < 1e-11
 
 

@@ -1,6 +1,7 @@
 """Array types, and a way to walk a large matrix through the cache."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,14 @@ def bordered(matrix: Floats) -> Floats:
     system[0, 0] = 0
     system[1:, 1:] = matrix
     return system
+
+
+def with_room(table: NDArray[Any], axis: int) -> NDArray[Any]:
+    """A copy that is half as long again on one axis, filled up with zeros."""
+    m, n = table.shape
+    larger = np.zeros((m + m // 2, n) if axis == 0 else (m, n + n // 2), table.dtype)
+    larger[:m, :n] = table
+    return larger
 
 
 def spread(values: Floats, places: Indices, size: int) -> Floats:

@@ -52,5 +52,5 @@ def _simplex(search: Search, work: float) -> None:
     try:
         optimal = tableau.optimise(search.budget, work=work)
     finally:
-        x, y = tableau.polished() if optimal else tableau.strategies()
+        x, y = tableau.polished(matrix) if optimal else tableau.strategies()
         search.offer(x[rows], y[cols], basic=optimal)

@@ -32,7 +32,7 @@ def generate_by_pivots(search: Search, work: float) -> None:
             _replies(row, cols, _batch(used[0], n, m)),
         )
         if not len(new_rows) and not len(new_cols):
-            search.offer(*search.lift(rows, cols, *tableau.polished()), basic=True)
+            search.offer(*search.lift(rows, cols, *tableau.polished(payoffs.part(rows, cols))), basic=True)
             return
         rows = np.concatenate((rows, new_rows))
         tableau.add_rows(payoffs.part(new_rows, cols))

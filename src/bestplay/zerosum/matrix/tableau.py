@@ -10,7 +10,7 @@ import math
 
 import numpy as np
 
-from bestplay.core.arrays import Floats, Indices, bordered
+from bestplay.core.arrays import Floats, Indices, bordered, spread
 from bestplay.core.budget import Budget, Stop
 from bestplay.zerosum.matrix.pivots import OPTIMAL, UNFINISHED, ZERO, pivots, pivots_compiled
 
@@ -24,7 +24,7 @@ class Tableau:
 
     def __init__(self, basis: Floats) -> None:
         """Start from a square game, such as a single entry, with all its strategies in the basis."""
-        self.matrix = basis
+        self._m = self._n = len(basis)
         if len(basis) == 1:
             self._table: Floats = np.array([[basis[0, 0], 1.0], [1.0, 0.0]])
         else:
@@ -37,23 +37,23 @@ class Tableau:
 
     def add_rows(self, payoffs: Floats) -> None:
         """Add rows, given by their payoffs against all columns so far."""
-        table, m = self._table, len(self.matrix)
-        used, unused = (self._basic >= 0).nonzero()[0], (self._free >= 0).nonzero()[0]
-        lines = table[0] - payoffs[:, self._basic[used]] @ table[used + 1]
-        lines[:, unused + 1] -= payoffs[:, self._free[unused]]
-        self._table = np.concatenate((table, lines))
-        self._basic = np.concatenate((self._basic, ~np.arange(m, m + len(payoffs))))
-        self.matrix = np.concatenate((self.matrix, payoffs))
+        table, m = self._table, self._m
+        by_name = np.zeros((len(payoffs), self._n + m))  # negative names count from the end, and find zeros
+        by_name[:, : self._n] = payoffs
+        lines = table[0] - by_name.take(self._basic, axis=1) @ table[1:]
+        lines[:, 1:] -= by_name.take(self._free, axis=1)
+        self._table, self._m = np.concatenate((table, lines)), m + len(payoffs)
+        self._basic = np.concatenate((self._basic, np.arange(~m, ~self._m, -1)))
 
     def add_cols(self, payoffs: Floats) -> None:
         """Add columns, given by their payoffs against all rows so far."""
-        table, n = self._table, self.matrix.shape[1]
-        used, unused = (self._free < 0).nonzero()[0], (self._basic < 0).nonzero()[0]
-        lines = table[:, used + 1] @ payoffs[~self._free[used]] - table[:, :1]
-        lines[unused + 1] -= payoffs[~self._basic[unused]]
-        self._table = np.concatenate((table, lines), axis=1)
-        self._free = np.concatenate((self._free, np.arange(n, n + payoffs.shape[1])))
-        self.matrix = np.concatenate((self.matrix, payoffs), axis=1)
+        table, n = self._table, self._n
+        by_name = np.zeros((n + self._m, payoffs.shape[1]))
+        by_name[n:] = payoffs[::-1]
+        lines = table[:, 1:] @ by_name.take(self._free, axis=0) - table[:, :1]
+        lines[1:] -= by_name.take(self._basic, axis=0)
+        self._table, self._n = np.concatenate((table, lines), axis=1), n + payoffs.shape[1]
+        self._free = np.concatenate((self._free, np.arange(n, self._n)))
 
     def optimise(self, budget: Budget, count: bool = True, work: float = np.inf) -> bool:
         """Pivot to an optimal basis. False if rounding got in the way, or the work done passed ``work``.
@@ -95,30 +95,25 @@ class Tableau:
 
     def strategies(self) -> tuple[Floats, Floats]:
         """The strategies of the current basis, as the tableau holds them."""
-        rows, cols = (self._free < 0).nonzero()[0], (self._basic >= 0).nonzero()[0]
-        return self._weights(self._table[0, rows + 1], self._table[cols + 1, 0])
+        x, y = np.zeros((2, self._n + self._m))
+        x[self._free], y[self._basic] = self._table[0, 1:], self._table[1:, 0]
+        return _clean(x[: self._n - 1 : -1]), _clean(y[: self._n])
 
-    def polished(self) -> tuple[Floats, Floats]:
-        """The same, solved afresh from the payoffs, free of the error that pivots pile up."""
+    def polished(self, matrix: Floats) -> tuple[Floats, Floats]:
+        """The same, solved afresh from the payoffs added, free of the error that pivots pile up."""
         rows, cols = self.basis()
-        system = bordered(self.matrix[rows[:, None], cols])
+        system = bordered(matrix[rows[:, None], cols])
         try:
             inverse = np.linalg.inv(system)
         except np.linalg.LinAlgError:
             return self.strategies()
         x, y = inverse[0], inverse[:, 0]
         x, y = 2 * x - (x @ system) @ inverse, 2 * y - inverse @ (system @ y)
-        return self._weights(x[1:], y[1:])
-
-    def _weights(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
-        (m, n), (rows, cols) = self.matrix.shape, self.basis()
-        return _clean(x, rows, m), _clean(y, cols, n)
+        return _clean(spread(x[1:], rows, self._m)), _clean(spread(y[1:], cols, self._n))
 
 
-def _clean(values: Floats, places: Indices, size: int) -> Floats:
-    """Basic values as weights, without those that are negative or mere rounding."""
-    weights = np.zeros(size)
-    weights[places] = np.where(values > ZERO / 10, values, 0.0)
-    if not 0 < weights.sum() < np.inf:
-        weights[places] = 1.0
-    return weights
+def _clean(values: Floats) -> Floats:
+    """Basic values as probabilities, without those that are negative or mere rounding."""
+    weights: Floats = values * (values > ZERO / 10)
+    total = weights.sum()
+    return weights / total if 0 < total < np.inf else np.full(len(values), 1 / len(values))

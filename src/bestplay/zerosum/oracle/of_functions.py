@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bestplay.core.arrays import EPSILON, Floats
+from bestplay.core.arrays import EPSILON, Floats, with_room
 from bestplay.core.budget import Budget
 from bestplay.core.errors import InputError, brief
 from bestplay.core.numbers import Exact
@@ -38,8 +38,7 @@ class Ledger:
         numbers = self._numbers[player]
         if strategy not in numbers:
             if len(numbers) == self._values.shape[player]:
-                room = [(0, (axis == player) * (len(numbers) // 2)) for axis in (0, 1)]
-                self._values, self._known = np.pad(self._values, room), np.pad(self._known, room)
+                self._values, self._known = with_room(self._values, player), with_room(self._known, player)
             self.strategies[player].append(strategy)
             numbers[strategy] = len(numbers)
         return numbers[strategy]

@@ -5,7 +5,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from bestplay.core.arrays import Floats, Indices, blocks
+from bestplay.core.arrays import Floats, Indices, blocks, spread
 from bestplay.zerosum.games.oracle import Draw
 from bestplay.zerosum.matrix.payoffs import Payoffs
 from bestplay.zerosum.oracle.arena import Arena, Mix, Responder
@@ -52,9 +52,9 @@ class MatrixResponder(Responder):
         return self._table
 
     def face(self, tally: Mix) -> None:
-        others, weights = np.fromiter(tally, np.intp), np.fromiter(tally.values(), float)
-        self.counts[:] = self.totals[:] = 0
-        self.counts[others] = weights
+        others, weights = np.fromiter(tally, np.intp, len(tally)), np.fromiter(tally.values(), float, len(tally))
+        self.counts = spread(weights, others, len(self.counts))
+        self.totals = np.zeros(len(self.totals))
         for run in blocks(len(others), len(self.totals), 2**18):
             self.totals += weights[run] @ self._lines(others[run])
 
@@ -73,8 +73,8 @@ class MatrixResponder(Responder):
         assert self._clusters is not None
         counts = self.counts + (np.arange(len(self.counts)) == extra)
         others = counts.nonzero()[0]
-        spread: Floats = counts[others] @ noise(self._cluster_count)[self._clusters[others]] / counts.sum()
-        return spread
+        averaged: Floats = counts[others] @ noise(self._cluster_count)[self._clusters[others]] / counts.sum()
+        return averaged
 
     def worth(self, strategy: int) -> float:
         return float(self.totals[strategy])

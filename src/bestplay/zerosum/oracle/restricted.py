@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from bestplay.core.arrays import Floats, spread
+from bestplay.core.arrays import Floats, spread, with_room
 from bestplay.core.budget import Budget
 from bestplay.zerosum.matrix.auto import auto
 from bestplay.zerosum.matrix.payoffs import Payoffs
@@ -18,6 +18,11 @@ from bestplay.zerosum.oracle.arena import Arena, Mix
 
 _BETTER = 1e-12  # by how much a strategy must beat the value to be brought in, where payoffs are of order 1
 _DRIFT = 1e-10  # the gap within the tableau at which it is rebuilt
+
+
+def _top(values: Floats) -> float:
+    """The maximum. On short vectors this takes a third of the time of ``max``."""
+    return float(values[values.argmax()])
 
 
 class Restricted:
@@ -44,11 +49,11 @@ class Restricted:
         own, others = self.strategies[player], self.strategies[1 - player]
         line = self._arena.payoffs(player, strategy, others)
         if len(own) == self._store.shape[player]:
-            self._store = np.pad(self._store, [(0, (axis == player) * (len(own) // 2)) for axis in (0, 1)])
+            self._store = with_room(self._store, player)
         (self._store.T if player else self._store)[len(own), : len(others)] = line
         own.append(strategy)
         self._found[player].add(strategy)
-        self._spread = max(self._spread, float(np.abs(line).max()))
+        self._spread = max(self._spread, _top(np.abs(line)))
         return True
 
     def solve(self, carefully: bool = False) -> tuple[Mix, Mix]:
@@ -75,7 +80,7 @@ class Restricted:
         rebuild, rebuilt = self._spread > 0 and not 1 / 4 <= self._spread * self._unit <= 4, 0
         for _ in range(m + n + 2):
             gains, costs = matrix @ y, x @ matrix
-            high, low = gains[self._active[0]].max(), costs[self._active[1]].min()
+            high, low = _top(gains.take(self._active[0])), -_top(-costs.take(self._active[1]))
             drifted = high - low > _DRIFT * self._spread
             rows = (gains > high + _BETTER * self._spread).nonzero()[0]
             cols = (costs < low - _BETTER * self._spread).nonzero()[0]
@@ -92,15 +97,15 @@ class Restricted:
             if not self._tableau.optimise(self._budget, count=False):
                 return False
             x, y = self._tableau.strategies()
-            x, y = spread(x / x.sum(), self._active[0], m), spread(y / y.sum(), self._active[1], n)
+            x, y = spread(x, self._active[0], m), spread(y, self._active[1], n)
         return False
 
     def _bring_in(self, matrix: Floats, rows: Any, cols: Any) -> None:
         if len(rows):
-            self._tableau.add_rows(matrix[rows[:, None], self._active[1]] * self._unit)
+            self._tableau.add_rows(matrix[rows].take(self._active[1], 1) * self._unit)
             self._active[0] = np.concatenate((self._active[0], rows))
         if len(cols):
-            self._tableau.add_cols(matrix[self._active[0][:, None], cols] * self._unit)
+            self._tableau.add_cols(matrix[:, cols].take(self._active[0], 0) * self._unit)
             self._active[1] = np.concatenate((self._active[1], cols))
 
     def _rebuild(self, matrix: Floats, gains: Floats, costs: Floats, everything: bool) -> bool:
