@@ -2,9 +2,9 @@
 
 import argparse
 
-from benchmarks import matrix, oracle
+from benchmarks import impartial, matrix, oracle
 
-CASES = matrix.CASES | oracle.CASES
+CASES = matrix.CASES | oracle.CASES | impartial.CASES
 
 
 def main() -> None:

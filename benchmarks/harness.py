@@ -108,6 +108,15 @@ def timed(function: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
     return time.perf_counter() - start, answer
 
 
+def median(function: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
+    """The median time of as many calls as fill three seconds, and an answer."""
+    seconds, answer = timed(function, *arguments)
+    times = [seconds]
+    while sum(times) < 3 and len(times) < 1000:
+        times.append(timed(function, *arguments)[0])
+    return sorted(times)[(len(times) - 1) // 2], answer
+
+
 def apart(function: Callable[..., Any], *arguments: Any) -> Any:
     """Call a function in a fresh process."""
     with multiprocessing.get_context("spawn").Pool(1) as pool:

@@ -6,11 +6,15 @@
 (1, {0: 0.6, 1: 0.4})
 """
 
-from bestplay.api import check, game, games, load, solve
+from bestplay.api import check, equivalent, game, games, load, sequence, solve
 from bestplay.core.budget import Progress
 from bestplay.core.errors import CheckError, InputError, InputWarning, LimitWarning
 from bestplay.experiments.compare import compare
 from bestplay.experiments.trials import Comparison
+from bestplay.impartial.games.game import Impartial
+from bestplay.impartial.games.rules import Sum
+from bestplay.impartial.nimber import Nimber
+from bestplay.impartial.result import ImpartialResult, SequenceResult
 from bestplay.verify.report import CheckReport
 from bestplay.zerosum.games.matrix import MatrixGame
 from bestplay.zerosum.games.oracle import OracleGame
@@ -23,19 +27,26 @@ __all__ = [
     "CheckReport",
     "Comparison",
     "DecisionDag",
+    "Impartial",
+    "ImpartialResult",
     "InputError",
     "InputWarning",
     "LimitWarning",
     "MatrixGame",
     "Mixture",
+    "Nimber",
     "OracleGame",
     "Progress",
+    "SequenceResult",
     "StructuredGame",
+    "Sum",
     "ZeroSumResult",
     "check",
     "compare",
+    "equivalent",
     "game",
     "games",
     "load",
+    "sequence",
     "solve",
 ]

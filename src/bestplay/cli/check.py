@@ -7,6 +7,7 @@ import typer
 from bestplay import api
 from bestplay.cli.common import Game, Labels, Parameters, open_game, reporting, users_code
 from bestplay.formats.results import read_result
+from bestplay.show.results import verdict
 from bestplay.show.text import printable
 
 
@@ -20,8 +21,9 @@ def check(
     with reporting():
         record = read_result(result)
         with users_code():
-            report = api.check(record, open_game(game, parameters, labels or api.stored_labels(record, game)))
-        print("The result holds." if record["status"] == "solved" else "The unfinished result's bounds hold.")
+            labels = labels or api.stored_labels(record, game)
+            report = api.check(record, open_game(game, parameters, labels, bare_rule=record["kind"] == "sequence"))
+        print(verdict(record, report))
         for heading, claims in (("Confirmed", report.confirmed), ("Not checked", report.unconfirmed)):
             for claim in claims:
                 print(f"  {heading}: {printable(claim)}")

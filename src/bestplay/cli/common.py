@@ -3,7 +3,7 @@
 import io
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import Annotated, Any, NoReturn
 
@@ -11,6 +11,8 @@ import typer
 
 from bestplay import api
 from bestplay.core.errors import CheckError, InputError, InputWarning, LimitWarning, on_command_line
+from bestplay.core.files import require_distinct, require_writable
+from bestplay.core.result import Result
 from bestplay.formats.values import split_arguments
 from bestplay.show.text import printable
 
@@ -51,7 +53,11 @@ Clusters = Annotated[
 TimeLimit = Annotated[
     str | None, typer.Option(metavar="SECONDS", help="Stop a run then, with its best answer so far.")
 ]
-MaxIterations = Annotated[str | None, typer.Option(metavar="N", help="Likewise, after N iterations.")]
+MaxIterations = Annotated[
+    str | None, typer.Option(metavar="N", help="Likewise, after N iterations, or N positions.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print the whole result as JSON.")]
+Output = Annotated[str | None, typer.Option(metavar="FILE", help="Write that JSON to a file.")]
 Workers = Annotated[str | None, typer.Option(metavar="N", help="The processes to use. Default: one for each core.")]
 
 
@@ -62,8 +68,30 @@ def users_code() -> Iterator[None]:
         yield
 
 
-def open_game(spec: str, parameters: list[str] | None, labels: str | None) -> Any:
-    return api.build_game(api.named_source(spec, labels), split_arguments(parameters or []))
+def open_game(spec: str, parameters: list[str] | None, labels: str | None, bare_rule: bool = False) -> Any:
+    source, values = api.named_source(spec, labels), split_arguments(parameters or [])
+    return source if bare_rule and api.is_bare_rule(source, values) else api.build_game(source, values)
+
+
+def try_output(output: str | None, game: str, parameters: list[str] | None, *inputs: str | None) -> None:
+    """Before the work starts, make sure that the file can be written and is none of the inputs."""
+    if output is not None:
+        for source in (game, *inputs, *(word.partition("=")[2].removeprefix("@") for word in parameters or [])):
+            require_distinct(output, source)
+        require_writable(output)
+
+
+def deliver(result: Result, output: str | None, text: Callable[[], str]) -> None:
+    try:
+        if output is not None:
+            result.save(output)
+    finally:  # neither a full disk nor a closed pipe costs the other copy
+        print(text())
+
+
+def exit_as(result: Result) -> None:
+    if result.stopped_by:
+        raise typer.Exit(INTERRUPTED if result.stopped_by == "interrupt" else AT_LIMIT)
 
 
 def _say(kind: str, message: object) -> None:

@@ -2,16 +2,14 @@
 
 from typing import Annotated, Any
 
-import typer
 from typer import Option
 
 from bestplay import api
 from bestplay.cli import common
-from bestplay.cli.common import AT_LIMIT, INTERRUPTED, Game, Labels, Parameters, reporting
-from bestplay.core.files import require_distinct, require_writable
+from bestplay.cli.common import Game, Labels, Parameters, reporting
 from bestplay.formats.values import parse_strategy
 from bestplay.show.progress import progress_bar
-from bestplay.show.zerosum import describe
+from bestplay.show.results import describe
 from bestplay.zerosum.options import METHODS
 
 
@@ -29,13 +27,17 @@ def solve(
     max_entropy: Annotated[
         bool, Option("--max-entropy", help="Give the equilibrium of greatest entropy: clones share evenly.")
     ] = False,
+    misere: Annotated[bool, Option("--misere", help="In an impartial game, whoever moves last loses.")] = False,
+    winner_only: Annotated[bool, Option("--winner-only", help="Stop once the winner is known.")] = False,
+    each: Annotated[bool, Option("--each", help="Solve each heap alone, and not their sum.")] = False,
+    every: Annotated[bool, Option("--all", help="List up to a million winning moves.")] = False,
     time_limit: common.TimeLimit = None,
     max_iterations: common.MaxIterations = None,
     labels: Labels = None,
-    json: Annotated[bool, Option("--json", help="Print the whole result as JSON.")] = False,
-    output: Annotated[str | None, Option(metavar="FILE", help="Write that JSON to a file.")] = None,
+    json: common.Json = False,
+    output: common.Output = None,
 ) -> None:
-    """Solve a game. The row player maximises."""
+    """Solve a game. In a zero-sum game, the row player maximises."""
     # Numbers go on as typed, so that 10^6 and 1/3 mean what they do in parameters.
     numbers: dict[str, Any] = {
         "eps": eps,
@@ -44,10 +46,7 @@ def solve(
         "max_iterations": max_iterations,
     }
     with reporting():
-        if output is not None:
-            for source in (game, clusters, *(parameter.partition("=")[2] for parameter in parameters or [])):
-                require_distinct(output, source)
-            require_writable(output)
+        common.try_output(output, game, parameters, clusters)
         with common.users_code(), progress_bar() as progress:
             loaded = common.open_game(game, parameters, labels)
             result = api.solve(
@@ -59,13 +58,12 @@ def solve(
                 clusters=clusters,
                 exact=exact,
                 max_entropy=max_entropy,
+                misere=misere,
+                winner_only=winner_only,
+                each=each,
+                all=every,
                 progress=progress,
                 **numbers,
             )
-        try:
-            if output is not None:
-                result.save(output)
-        finally:  # neither a full disk nor a closed pipe costs the other copy
-            print(result.to_json() if json else describe(result, loaded))
-    if result.stopped_by:
-        raise typer.Exit(INTERRUPTED if result.stopped_by == "interrupt" else AT_LIMIT)
+        common.deliver(result, output, result.to_json if json else lambda: describe(result, loaded, every))
+    common.exit_as(result)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-Reason = Literal["time_limit", "max_iterations", "interrupt", "precision", "stalled"]
+Reason = Literal["time_limit", "max_iterations", "interrupt", "precision", "stalled", "memory", "no_proof"]
 
 _REPORT_EVERY = 0.1  # seconds
 
@@ -23,6 +23,17 @@ class Stop(Exception):
     def __init__(self, reason: Reason) -> None:
         super().__init__(reason)
         self.reason: Reason = reason
+
+
+def attempt(work: Callable[[], object]) -> Reason | None:
+    """Do the work, and say what stopped it, if anything."""
+    try:
+        work()
+    except KeyboardInterrupt:
+        return "interrupt"
+    except Stop as stop:
+        return stop.reason
+    return None
 
 
 @dataclass(frozen=True)
@@ -75,6 +86,10 @@ class Budget:
         """Limit a method that might otherwise never end, unless the user has."""
         if self.max_iterations == math.inf:
             self.max_iterations = iterations
+
+    def limit(self, default: float) -> float:
+        """The user's limit on iterations, or else the default for this kind of work."""
+        return default if self.max_iterations == math.inf else self.max_iterations
 
     def uncounted(self) -> "Budget":
         """A budget on the same clock, for work inside one iteration."""

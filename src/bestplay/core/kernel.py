@@ -1,6 +1,7 @@
 """The one way to compile a function with numba, and to spread its calls over the cores."""
 
 import functools
+import importlib
 import os
 import sys
 from collections.abc import Callable
@@ -17,13 +18,13 @@ class Kernel(Generic[P, T]):
 
     Kernels are serial and release the GIL: to use several cores, call one from several threads. They round just
     as Python does. The code is cached on disk where some directory is writable. That cache misses edits to a
-    callee, so kernels do not call each other.
+    callee, so kernels do not call each other. ``helpers`` names a module that teaches numba a function.
     """
 
     _LIBERTIES: frozenset[str] = frozenset()
 
-    def __init__(self, function: Callable[P, T]) -> None:
-        self.python = function
+    def __init__(self, function: Callable[P, T], helpers: str | None = None) -> None:
+        self.python, self._helpers = function, helpers
         self._spent = 0.0
         self._ready = False
 
@@ -31,6 +32,8 @@ class Kernel(Generic[P, T]):
     def _compiled(self) -> Callable[P, T]:
         import numba
 
+        if self._helpers:
+            importlib.import_module(self._helpers)
         options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": set(self._LIBERTIES) or False}
         compiled: Callable[P, T]
         try:

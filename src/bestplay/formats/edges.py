@@ -1,7 +1,8 @@
 """Read a weighted graph from a list of edges."""
 
 import os
-from collections.abc import Hashable, Iterable, Sequence
+import re
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,11 +11,12 @@ import numpy as np
 from bestplay.core.arrays import Indices
 from bestplay.core.errors import InputError, brief
 from bestplay.core.files import read_bytes
+from bestplay.core.names import find_label
 from bestplay.core.numbers import Exact, as_exact
 from bestplay.formats.headings import is_word
 from bestplay.formats.text import read_grid
-from bestplay.zerosum.games.labels import find_label
 
+_INLINE = re.compile(r"\w+-\w+(,\w+-\w+)+")
 _HEADERS = {("from", "to"), ("source", "target"), ("src", "dst"), ("tail", "head"), ("start", "end")}
 
 
@@ -46,7 +48,12 @@ class EdgeList:
 
 
 def read_edges(source: object) -> EdgeList:
-    """From a text table or an iterable of ``(from, to, cost)``. Without a third column, every cost is 1."""
+    """From a text table, or an iterable of ``(from, to, cost)``, where costs are 1 if left out.
+
+    A dict from nodes to lists of nodes serves too, and so do a NetworkX graph and text such as ``a-b,b-c``.
+    """
+    if isinstance(source, str) and _INLINE.fullmatch(source) and not os.path.exists(source):
+        source = [edge.split("-") for edge in source.split(",")]
     rows = _from_file(source) if isinstance(source, str | os.PathLike) else _from_python(source)
     numbers: dict[Hashable, int] = {}
     ends, costs = [], []
@@ -63,9 +70,11 @@ def read_edges(source: object) -> EdgeList:
         if cost is None or cost < 0:
             raise InputError(f"{place}: a cost must be a finite number of at least 0, not {brief(cells[2])}")
         costs.append(cost)
-    if not rows:
+    for node in source if isinstance(source, Mapping) else getattr(source, "adj", ()):  # those without edges
+        numbers.setdefault(node, len(numbers))
+    if not numbers:
         raise InputError("the graph has no edges")
-    return EdgeList(list(numbers), np.array(ends), costs, [place for place, _ in rows])
+    return EdgeList(list(numbers), np.array(ends, np.intp).reshape(-1, 2), costs, [place for place, _ in rows])
 
 
 def _from_file(path: str | os.PathLike[str]) -> list[tuple[str, list[Any]]]:
@@ -79,11 +88,21 @@ def _from_file(path: str | os.PathLike[str]) -> list[tuple[str, list[Any]]]:
     return rows[1:] if titles and told and (nodes or len(first) == 3) else rows
 
 
+def _several(items: object) -> list[Any]:
+    if isinstance(items, Mapping):
+        raise InputError(f"a graph's edges must be lists, not {brief(items)}")
+    return list(items) if isinstance(items, Iterable) and not isinstance(items, str) else [items]
+
+
 def _from_python(source: object) -> list[tuple[str, list[Any]]]:
-    edges = source.itertuples(index=False) if hasattr(source, "itertuples") else source
+    edges: Any = source.itertuples(index=False) if hasattr(source, "itertuples") else source
+    if hasattr(source, "adj"):  # a NetworkX graph
+        edges = edges.edges(data="weight", default=1)
+    elif isinstance(source, Mapping):
+        edges = [(node, other) for node, others in source.items() for other in _several(others)]
     if not isinstance(edges, Iterable):
         raise InputError(f"a graph must be a file or a list of (from, to, cost), not {brief(source)}")
-    listed = (list(edge) if isinstance(edge, Iterable) and not isinstance(edge, str) else [edge] for edge in edges)
+    listed = map(_several, edges)
     return [
         (f"edge {index}", [cell.item() if isinstance(cell, np.generic) else cell for cell in edge])
         for index, edge in enumerate(listed)

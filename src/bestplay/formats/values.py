@@ -3,6 +3,9 @@
 import json
 import re
 from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
 
 from bestplay.core.errors import InputError, brief
 from bestplay.core.files import read_bytes
@@ -11,6 +14,7 @@ from bestplay.formats.text import read_grid
 
 MAX_RANGE = 10**7
 
+_GAP = re.compile(rb"^,|,,|\n,")
 _RANGE = re.compile(r"([^:]+?)\.\.([^:]+)(?::([^:]+))?")
 
 
@@ -31,16 +35,33 @@ def split_arguments(arguments: Iterable[str]) -> dict[str, str]:
 def parse_value(text: str) -> object:
     """An exact number, true or false, a word, or a list: ``3,4,5``, ``1..9``, ``100..1000:100`` or ``@file``."""
     if text.startswith("@"):
-        grid = read_grid(read_bytes(text[1:]), text[1:])
-        return [_scalar(cell) for index in range(len(grid.lines)) for cell in grid.cells(index)]
-    if "," not in text and _range(text) is None:
+        return _cells(read_bytes(text[1:]), text[1:])
+    if "," not in text and parse_range(text) is None:
         return _scalar(text)
     values: list[object] = []
     for part in text.removesuffix(",").split(","):
         if not part.strip():
             raise InputError(f"the list {brief(text)} has an empty entry")
-        values += _range(part) or [_scalar(part)]
+        values += _listable(part) or [_scalar(part)]
     return values
+
+
+def parse_wholes(text: str) -> Any:
+    """As `parse_value`, but a range stays one, and a file of nothing but digits and separators is read quickly."""
+    if not text.startswith("@"):
+        return ("," not in text and parse_range(text)) or parse_value(text)
+    data = read_bytes(text[1:])
+    separators = set(data.translate(None, b"0123456789\r\n"))
+    if data.strip() and (separators <= set(b" \t") or (separators == set(b",") and not _GAP.search(data))):
+        numbers = np.fromstring(data.replace(b",", b" "), np.int64, sep=" ")
+        if numbers.max() < 2**62:  # larger ones are clipped
+            return numbers
+    return _cells(data, text[1:])
+
+
+def _cells(data: bytes, name: str) -> list[object]:
+    grid = read_grid(data, name)
+    return [_scalar(cell) for index in range(len(grid.lines)) for cell in grid.cells(index)]
 
 
 def parse_strategy(text: str) -> object:
@@ -58,7 +79,15 @@ def _scalar(text: str) -> object:
     return {"true": True, "false": False}.get(text.strip().lower(), text.strip())
 
 
-def _range(text: str) -> range | None:
+def _listable(text: str) -> range | None:
+    numbers = parse_range(text)
+    if numbers and numbers[MAX_RANGE:]:
+        raise InputError(f"the range {brief(text)} must rise, and hold at most {MAX_RANGE:,} numbers")
+    return numbers
+
+
+def parse_range(text: str) -> range | None:
+    """``1..9`` or ``100..1000:100``. None if the text is no range."""
     match = _RANGE.fullmatch(text)
     if not match:
         return None
@@ -67,6 +96,6 @@ def _range(text: str) -> range | None:
         return None
     if not (isinstance(first, int) and isinstance(last, int) and isinstance(step, int)) or step < 1:
         raise InputError(f"the range {brief(text)} needs whole numbers, and a step of at least 1")
-    if not 0 <= (last - first) // step < MAX_RANGE:
-        raise InputError(f"the range {brief(text)} must rise, and hold at most {MAX_RANGE:,} numbers")
+    if last < first:
+        raise InputError(f"the range {brief(text)} must rise")
     return range(first, last + 1, step)

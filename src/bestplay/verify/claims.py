@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import Any
 
 from bestplay.core.errors import CheckError, InputError, brief
+from bestplay.core.names import from_json
 from bestplay.core.numbers import exact_text, nearest_float
 from bestplay.verify.report import field, grain, rational, real, require
-from bestplay.zerosum.games.labels import from_json
 
 
 def check_fingerprint(result: Mapping[str, Any], fingerprint: str) -> None:

@@ -23,6 +23,18 @@ class CheckReport:
     unconfirmed: tuple[str, ...] = ()
 
 
+class Findings:
+    """A report in the making."""
+
+    def __init__(self) -> None:
+        self._confirmed: list[str] = []
+        self._unconfirmed: list[str] = []
+        self.confirm, self.doubt = self._confirmed.append, self._unconfirmed.append
+
+    def report(self) -> CheckReport:
+        return CheckReport(tuple(dict.fromkeys(self._confirmed)), tuple(dict.fromkeys(self._unconfirmed)))
+
+
 def require(holds: object, failure: str) -> None:
     if not holds:
         raise CheckError(failure)
@@ -32,6 +44,20 @@ def field(record: object, name: str, where: str = "the result") -> Any:
     if not isinstance(record, Mapping) or name not in record:
         raise CheckError(f"{where} has no field {name!r}")
     return record[name]
+
+
+def entries(record: object, name: str, where: str = "the result") -> list[Any]:
+    """A field that must be a list."""
+    value = field(record, name, where)
+    require(isinstance(value, list | tuple), f"{name!r} of {where} must be a list")
+    return list(value)
+
+
+def natural(record: object, name: str, where: str = "the result") -> int:
+    """A field that must be a whole number, and not negative."""
+    value = rational(record, name, where)
+    require(value.denominator == 1 and value >= 0, f"{name!r} of {where} must be a natural number")
+    return int(value)
 
 
 def real(record: object, name: str, where: str = "the result") -> float:

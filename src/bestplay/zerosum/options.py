@@ -6,7 +6,7 @@ from typing import Any
 
 from bestplay.core import validate
 from bestplay.core.errors import InputError, flag
-from bestplay.zerosum.games.labels import from_json
+from bestplay.core.names import from_json
 from bestplay.zerosum.noise import Noise, parse_noise
 
 FICTITIOUS = ("fp", "afp", "sfp", "safp")

@@ -1,27 +1,15 @@
-"""What the drivers of all zero-sum games share: catching a stop, and the fields that describe a run."""
+"""What the drivers of all zero-sum games share: the bounds, and the fields that describe a run."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from bestplay.core.budget import Budget, Reason, Stop
+from bestplay.core.budget import Budget
 from bestplay.core.numbers import Exact, enclose
 from bestplay.zerosum.options import Options
 
 #: By this share a proved gap may exceed eps, so that a gap which is eps on paper does not fail by its rounding.
 GRACE = 1e-10
-
-
-def attempt(work: Callable[[], object]) -> Reason | None:
-    """Do the work, and say what stopped it, if anything."""
-    try:
-        work()
-    except KeyboardInterrupt:
-        return "interrupt"
-    except Stop as stop:
-        return stop.reason
-    return None
 
 
 def quietly() -> Any:

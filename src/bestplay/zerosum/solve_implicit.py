@@ -9,7 +9,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from bestplay.core.budget import Budget
+from bestplay.core.budget import Budget, attempt
 from bestplay.core.errors import InputError, brief, flag
 from bestplay.core.numbers import Exact, as_exact, simplest
 from bestplay.zerosum import run
@@ -159,13 +159,13 @@ def solve_implicit(game: OracleGame | StructuredGame, options: Options, budget: 
     if isinstance(arena, DagArena) and options.method not in ORACLE_METHODS:
         polish = options.eps is None and kind.direct
         with run.quietly():
-            stopped_by = run.attempt(lambda: solve_on_dags(contest, arena, options.method, polish))
+            stopped_by = attempt(lambda: solve_on_dags(contest, arena, options.method, polish))
     else:
         method = OracleMethod(contest, options)
-        stopped_by = run.attempt(method.run)
+        stopped_by = attempt(method.run)
     exact: list[Any] = []
     if options.exact and stopped_by in (None, "precision"):
-        stopped_by = run.attempt(lambda: exact.extend(exact_double_oracle(contest, kind.exact_oracles())))
+        stopped_by = attempt(lambda: exact.extend(exact_double_oracle(contest, kind.exact_oracles())))
     if exact:
         low = high = exact[0]
         mixes = exact[1], exact[2]

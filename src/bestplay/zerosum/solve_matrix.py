@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from bestplay.core.arrays import Floats, Indices, spread
-from bestplay.core.budget import Budget, Stop
+from bestplay.core.budget import Budget, Stop, attempt
 from bestplay.core.errors import InputError, brief, flag, warn
+from bestplay.core.names import find_label
 from bestplay.zerosum import run
-from bestplay.zerosum.games.labels import find_label
 from bestplay.zerosum.games.matrix import MatrixGame
 from bestplay.zerosum.matrix import entropy
 from bestplay.zerosum.matrix.auto import auto
@@ -79,7 +79,7 @@ def solve_matrix(game: MatrixGame, options: Options, budget: Budget) -> ZeroSumR
         _refine(game, search, options, found)
 
     with run.quietly():
-        stopped_by = run.attempt(work)
+        stopped_by = attempt(work)
     reached = found.exact is not None or search.gap <= goal * (1 + run.GRACE)
     if stopped_by is None and not reached:
         stopped_by = "precision"

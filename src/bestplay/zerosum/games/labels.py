@@ -46,15 +46,6 @@ def _storable(label: object) -> Hashable:
     return str(label)
 
 
-def find_label(labels: Sequence[Hashable], wanted: object) -> int | None:
-    """Where a label stands. One that a reader took for text is also found by its number."""
-    for known in (labels, [str(label) for label in labels]):
-        for name in (wanted, str(wanted)):
-            if isinstance(name, Hashable) and name in known:
-                return known.index(name)
-    return None
-
-
 def to_json(strategy: object) -> Any:
     """A strategy as JSON holds it: tuples become lists."""
     if isinstance(strategy, np.generic):
@@ -64,12 +55,3 @@ def to_json(strategy: object) -> Any:
     if strategy is None or isinstance(strategy, str | int | float):
         return strategy
     raise InputError(f"the strategy {brief(strategy)} cannot be saved: use numbers, text, or nested tuples of them")
-
-
-def from_json(stored: object) -> Hashable:
-    """The strategy that `to_json` stored."""
-    if isinstance(stored, list | tuple):
-        return tuple(from_json(part) for part in stored)
-    if isinstance(stored, Hashable):
-        return stored
-    raise InputError(f"{brief(stored)} is not a strategy")

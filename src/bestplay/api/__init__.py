@@ -1,0 +1,20 @@
+"""The front door."""
+
+from bestplay.api.checking import check, stored_labels
+from bestplay.api.impartial import equivalent, sequence
+from bestplay.api.solving import solve
+from bestplay.api.sources import build_game, game, games, is_bare_rule, load, named_source
+
+__all__ = [
+    "build_game",
+    "check",
+    "equivalent",
+    "game",
+    "games",
+    "is_bare_rule",
+    "load",
+    "named_source",
+    "sequence",
+    "solve",
+    "stored_labels",
+]

@@ -1,0 +1,71 @@
+"""`check`."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from bestplay.api.sources import as_game, as_heap_game
+from bestplay.catalog import CATALOG
+from bestplay.core.errors import brief
+from bestplay.core.files import PathLike
+from bestplay.core.result import Result
+from bestplay.formats.headings import LAYOUTS
+from bestplay.formats.results import current, read_result
+from bestplay.formats.rules import names_rules
+from bestplay.impartial.games.game import Impartial
+from bestplay.verify.impartial import check_impartial
+from bestplay.verify.implicit import check_oracle_game, check_structured
+from bestplay.verify.matrix import check_matrix
+from bestplay.verify.report import CheckReport, require
+from bestplay.verify.sequence import check_sequence
+from bestplay.zerosum.games.matrix import MatrixGame
+from bestplay.zerosum.games.structured import StructuredGame
+
+
+def check(result: Result | Mapping[str, Any] | PathLike, game: object, *, labels: str | None = None) -> CheckReport:
+    """Recompute a result's claims from its evidence and the game's own payoffs or rules. No solver runs.
+
+    Args:
+        result: A result, its JSON form as a dict, or the path of a file that holds one.
+        game: The game, in any form that `solve` takes.
+        labels: As for `solve`. By default what the result was solved with.
+
+    Returns:
+        What was confirmed, and what the evidence cannot show.
+
+    Raises:
+        CheckError: If the result belongs to another game, or a claim is false.
+        InputError: If the game cannot be read, or the result is not one.
+    """
+    if isinstance(result, str | os.PathLike):
+        record = read_result(result)
+    else:
+        record = current(
+            result._record(storable=False) if isinstance(result, Result) else result, "the first argument"
+        )
+    require(record.get("status") in ("solved", "limit"), "the result's status is neither solved nor limit")
+    if record["kind"] == "sequence" and (callable(game) or (isinstance(game, str) and game in CATALOG)):
+        game = as_heap_game(game)
+    loaded = as_game(game, stored_labels(record, game) if labels is None else labels)
+    kinds = ("impartial", "sequence") if isinstance(loaded, Impartial) else ("zero-sum",)
+    require(record["kind"] in kinds, f"the result is of kind {brief(record['kind'])}, the game {kinds[0]}")
+    if isinstance(loaded, Impartial):
+        return (check_sequence if record["kind"] == "sequence" else check_impartial)(record, loaded)
+    if isinstance(loaded, MatrixGame):
+        return check_matrix(record, loaded)
+    return (
+        check_structured(record, loaded)
+        if isinstance(loaded, StructuredGame)
+        else check_oracle_game(record, loaded)
+    )
+
+
+def stored_labels(record: Mapping[str, Any], source: object) -> str | None:
+    """How a result's game was read, if it is to be read from a text file again."""
+    options = record.get("options", {}) if record["kind"] == "zero-sum" else {}
+    known = (
+        isinstance(options, Mapping) and set(options) <= {"labels"} and options.get("labels", "none") in [*LAYOUTS]
+    )
+    require(known, f"the result has options that this game does not take: {brief(options)}")
+    text = isinstance(source, str | os.PathLike) and not os.fspath(source).lower().endswith(".npy")
+    return options.get("labels") if text and source not in CATALOG and not names_rules(str(source)) else None

@@ -1,0 +1,69 @@
+"""What every run begins and ends with: its limits, its warning if it is unfinished, and its file."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from bestplay.core import validate
+from bestplay.core.budget import Budget, Progress
+from bestplay.core.errors import InputError, LimitWarning, flag, warn
+from bestplay.core.files import PathLike, require_distinct, require_writable
+from bestplay.core.result import Result
+from bestplay.zerosum.result import ZeroSumResult
+
+R = TypeVar("R", bound=Result)
+
+
+def prepare(
+    game: object,
+    output: PathLike | None,
+    time_limit: float | None,
+    max_iterations: int | None,
+    progress: Callable[[Progress], object] | None,
+) -> Callable[[], Budget]:
+    """Validate the limits and try the output path. What this gives starts the clock."""
+    if time_limit is not None:
+        time_limit = validate.amount(flag("time_limit"), time_limit)
+    if max_iterations is not None:
+        max_iterations = validate.whole(flag("max_iterations"), max_iterations)
+    if output is not None:
+        require_distinct(output, game)
+        require_writable(output)
+    return lambda: Budget(time_limit, max_iterations, progress)
+
+
+def conclude(result: R, output: PathLike | None, advice: str = "") -> R:
+    if result.stopped_by:
+        warn(_open_gap(result) if isinstance(result, ZeroSumResult) else why_stopped(result) + advice, LimitWarning)
+    if output is not None:
+        try:
+            result.save(output)
+        except InputError as error:  # raising would lose the answer
+            warn(str(error), RuntimeWarning)
+    return result
+
+
+def why_stopped(result: Any) -> str:
+    """For a result that counts positions."""
+    positions = f"{result.positions:,} positions"
+    return {
+        "interrupt": f"interrupted after {positions}",
+        "time_limit": f"stopped at the time limit after {positions}; raise {flag('time_limit')} to go on",
+        "max_iterations": f"stopped at the limit of {positions}; raise {flag('max_iterations')} to go on",
+        "memory": f"stopped after {positions}, before the memory ran out; raising {flag('max_iterations')} lets a "
+        "search take more of what is free",
+        "no_proof": "no period is proved",
+    }[result.stopped_by]
+
+
+def _open_gap(result: ZeroSumResult) -> str:
+    gap = result.upper - result.lower
+    state = f"with a gap of {gap:.3g}" + (f", above eps = {result.eps:.3g}" if gap > result.eps else "")
+    if result.stopped_by == "interrupt":
+        return f"interrupted {state}"
+    if result.stopped_by == "stalled":
+        return f"the noise has long hidden every new strategy, {state}; lower {flag('noise')}, or make it adaptive"
+    if result.stopped_by != "precision":
+        return f"stopped at a limit {state}; raise {flag(str(result.stopped_by))} to finish"
+    if gap <= result.eps:
+        return "floating point cannot tell which strategies are optimal, so the entropy is not the greatest"
+    return f"floating point gets no closer, {state}; raise {flag('eps')}, or use {flag('exact')}"

@@ -1,0 +1,125 @@
+"""`solve`."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from bestplay.api.runs import conclude, prepare
+from bestplay.api.sources import as_game
+from bestplay.core import validate
+from bestplay.core.budget import Progress
+from bestplay.core.errors import InputError, flag
+from bestplay.core.files import PathLike
+from bestplay.formats.games import read_game
+from bestplay.impartial.games.game import Impartial
+from bestplay.impartial.result import ImpartialResult
+from bestplay.impartial.solve import Question, solve_impartial
+from bestplay.zerosum.games.matrix import MatrixGame
+from bestplay.zerosum.options import Options
+from bestplay.zerosum.solve_implicit import solve_implicit
+from bestplay.zerosum.solve_matrix import solve_matrix
+
+
+def solve(
+    game: object,
+    *,
+    method: str = "auto",
+    eps: float | None = None,
+    noise: str | None = None,
+    seed: int | None = None,
+    start: Sequence[Any] | None = None,
+    restart: bool = False,
+    clusters: object = None,
+    exact: bool = False,
+    max_entropy: bool = False,
+    misere: bool = False,
+    winner_only: bool = False,
+    each: bool = False,
+    all: bool = False,
+    time_limit: float | None = None,
+    max_iterations: int | None = None,
+    labels: str | None = None,
+    output: PathLike | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> Any:
+    """Solve a game, and give a `ZeroSumResult` or an `ImpartialResult`.
+
+    For an m × n matrix ``A``, find mixed strategies ``x`` and ``y`` with ``max(A y) - min(x'A) <= eps``. The row
+    player maximises, and the value lies between those two numbers (von Neumann, 1928).
+
+    For an `Impartial` game, find the winner, the Grundy value and the winning moves. The options from ``method``
+    to ``max_entropy`` are for zero-sum games, but ``seed`` and ``exact`` are accepted for every game.
+
+    Args:
+        game: Nested lists, an array, a DataFrame, a sparse matrix, the path of a file, or a game object.
+        method: ``"auto"`` chooses by size and shape, ``"lp"`` solves the whole linear programme, and ``"cfr"``
+            is regret matching alone. ``"fp"``, ``"afp"`` and ``"do"`` are fictitious play, anticipatory fictitious
+            play and double oracle; ``"sfp"``, ``"safp"`` and ``"sdo"`` are the same with perturbed best responses
+            (Dziwoki and Horcik, 2025).
+        eps: The gap to reach, in the game's own units. By default a share of the range of the payoffs: 1e-2
+            for fictitious play, 1e-9 for matrices and for structured games that are solved directly, and
+            otherwise 1e-4. Without it, a direct method goes on to machine precision.
+        noise: ``"uniform:0.01"``, ``"gumbel:5"``, ``"normal:0.1"``, one of those without its scale, or
+            ``"adaptive"``. By default adaptive for ``"sdo"``, and otherwise Gumbel of the theorem's scale.
+        seed: Repeats the run of a perturbed method. Without it one is drawn, and the result records it.
+        start: The row and the column that an oracle method starts from. By default the first of each.
+        restart: Start ``"sfp"`` or ``"safp"`` again whenever the theorem's number of steps has passed.
+        clusters: For a matrix, a matrix of cluster numbers, or its file. Noise is then drawn for each cluster.
+        exact: Also give the value and the probabilities as fractions, verified in exact arithmetic.
+            Decimals are read as typed: 0.1 is 1/10.
+        max_entropy: Of all equilibria, give the one of greatest entropy.
+        misere: In an impartial game, whoever moves last loses.
+        winner_only: Stop once the winner and one winning move are known.
+        each: Solve each part of a sum alone.
+        all: List up to a million winning moves, and not a thousand.
+        time_limit: Stop after this many seconds.
+        max_iterations: Stop after this many iterations. For an impartial game it is the limit on positions, by
+            default 5 million for a search and 300 million for a table of heaps.
+        labels: For a text file, which strategies have labels: ``"both"``, ``"rows"``, ``"cols"`` or
+            ``"none"``. By default the cells tell.
+        output: Also write the result to this file, as JSON. The path is tried before the work starts.
+        progress: Called with a `Progress` about ten times a second.
+
+    Returns:
+        The result. A run that meets a limit or Ctrl-C returns what it has found, such as its best strategies with
+        true bounds. It then has ``status == "limit"``, and gives a `LimitWarning`.
+
+    Raises:
+        InputError: If the game or an option is not valid.
+    """
+    options: dict[str, Any] = {"method": method, "eps": eps, "noise": noise, "start": start, "restart": restart}
+    options |= {"clusters": None if clusters is None else _clusters(clusters), "max_entropy": max_entropy}
+    switches = {"misere": misere, "winner_only": winner_only, "each": each, "all": all}
+    switches = {name: validate.switch(flag(name), value) for name, value in switches.items()}
+    zero_sum = Options(seed=seed, exact=exact, **options)
+    clock, loaded = prepare(game, output, time_limit, max_iterations, progress), as_game(game, labels)
+    if isinstance(loaded, Impartial):
+        _refuse(options, "zero-sum games, and this one is impartial")
+        result = solve_impartial(loaded, Question(**switches), clock())
+        return conclude(result, output, _advice(result, loaded))
+    _refuse(switches, "impartial games, and this one is zero-sum")
+    driver = solve_matrix if isinstance(loaded, MatrixGame) else solve_implicit
+    return conclude(driver(loaded, zero_sum, clock()), output)
+
+
+def _refuse(options: Mapping[str, Any], reason: str) -> None:
+    for name, value in options.items():
+        if value is not None and value is not False and not (name == "method" and value == "auto"):
+            raise InputError(f"{flag(name)} is for {reason}")
+
+
+def _advice(result: ImpartialResult, game: Impartial) -> str:
+    if result.stopped_by not in ("max_iterations", "memory") or all(
+        c.rules.on_heaps is not None for c in game._components
+    ):
+        return ""
+    return (
+        f". The game may never end. If it is on one large heap, sequence with {flag('guess')} looks for a pattern"
+    )
+
+
+def _clusters(source: object) -> MatrixGame:
+    try:
+        return read_game(source) if isinstance(source, str | os.PathLike) else MatrixGame(source)
+    except InputError as error:
+        raise InputError(f"{flag('clusters')}: {error}") from None

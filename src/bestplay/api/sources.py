@@ -1,0 +1,108 @@
+"""From whatever names a game to the game: `game`, `games`, `load`, and the forms of the command line."""
+
+import inspect
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from bestplay.catalog import CATALOG, look_up
+from bestplay.catalog.entry import CatalogEntry
+from bestplay.core.errors import InputError, brief, flag, unknown
+from bestplay.core.files import PathLike
+from bestplay.formats.games import read_game
+from bestplay.formats.rules import call_rules, load_rules, names_rules
+from bestplay.impartial.games.game import Impartial
+from bestplay.zerosum.games.matrix import MatrixGame
+from bestplay.zerosum.games.oracle import OracleGame
+from bestplay.zerosum.games.structured import StructuredGame
+
+_GAMES = (MatrixGame, OracleGame, StructuredGame, Impartial)
+
+
+def game(name: str, /, **parameters: object) -> Any:
+    """Build a game of the catalog: ``game("random", rows=100, cols=100, seed=1)``."""
+    return look_up(name)._game(parameters)
+
+
+def games() -> dict[str, CatalogEntry]:
+    """The catalog by name, with each game's ``summary``, ``rules``, ``parameters`` and ``example``."""
+    return dict(CATALOG)
+
+
+def load(path: PathLike, *, labels: str | None = None) -> Any:
+    """Read a game from a text table or a ``.npy`` file; ``"-"`` is standard input. No file's code is run."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"load needs the path of a file, not {brief(path)}")
+    if isinstance(path, str) and path in CATALOG and not os.path.exists(path):
+        raise InputError(f"there is no file {path}; for the catalog's game use bestplay.game({path!r}, ...)")
+    return read_game(path, labels)
+
+
+def _refuse_labels(labels: str | None) -> None:
+    if labels is not None:
+        raise InputError(f"{flag('labels')} applies only to a game that is read from a text file")
+
+
+def as_game(source: object, labels: str | None = None) -> Any:
+    """The game object for anything that `solve` takes."""
+    if isinstance(source, str | os.PathLike):
+        return load(source, labels=labels)
+    _refuse_labels(labels)
+    if inspect.isfunction(source):
+        raise InputError("a function is not yet a game: for an impartial one, give Impartial(moves, start)")
+    return source if isinstance(source, _GAMES) else MatrixGame(source)
+
+
+def as_heap_game(source: Any) -> Impartial:
+    """The game for anything that `sequence` takes."""
+    if isinstance(source, str):
+        source = game(source)
+    if not isinstance(source, Impartial) and not callable(source):
+        raise InputError(f"a sequence needs an impartial game on heaps, or its rule, not {brief(source)}")
+    return source if isinstance(source, Impartial) else Impartial(source)
+
+
+def is_bare_rule(source: object, parameters: Mapping[str, object]) -> bool:
+    """Whether a function from ``rules.py:name`` must be the moves of a heap: it lacks just one argument."""
+    if parameters or not callable(source):
+        return False
+    return (
+        sum(
+            p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD
+            for p in inspect.signature(source).parameters.values()
+        )
+        == 1
+    )
+
+
+def named_source(spec: str, labels: str | None = None) -> Any:
+    """What a command line's GAME stands for: a catalog name, a function from ``rules.py:name``, or a game."""
+    if spec in CATALOG or names_rules(spec):
+        source = spec if spec in CATALOG else load_rules(spec)
+        _refuse_labels(labels)
+        return source if spec in CATALOG or callable(source) else as_game(source)
+    if spec.endswith(".py"):
+        raise InputError(f"name the game inside {spec}, as in {spec}:game")
+    if spec != "-" and not os.path.exists(spec) and spec.replace("-", "_").isidentifier():
+        raise unknown("game or file", spec, CATALOG)
+    return load(spec, labels=labels)
+
+
+def build_game(source: Any, parameters: Mapping[str, object], seed: int | None = None) -> Any:
+    """The game for a catalog name, a function or a game. ``seed`` goes to one that has such a parameter free."""
+    named = isinstance(source, str) and source in CATALOG
+    if not named and not callable(source):
+        if parameters:
+            raise InputError(f"this game takes no parameters, but {', '.join(parameters)} was given")
+        return as_game(source)
+    if inspect.isgeneratorfunction(source):
+        raise InputError(
+            f"{source.__name__} yields moves; name a game, as in game = Impartial({source.__name__}, start)"
+        )
+    known = [p.name for p in CATALOG[source].parameters] if named else inspect.signature(source).parameters
+    values = {"seed": seed, **parameters} if seed is not None and "seed" in known else parameters
+    return (
+        game(source, **values)
+        if named
+        else as_game(call_rules(source, getattr(source, "__name__", "the game"), values))
+    )

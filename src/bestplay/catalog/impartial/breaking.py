@@ -1,0 +1,50 @@
+"""The take-and-break games."""
+
+from functools import partial
+
+from bestplay.catalog.entry import Parameter
+from bestplay.catalog.impartial.heaps import heap_game
+from bestplay.core.budget import Budget
+from bestplay.impartial.games.codes import TakeAndBreak, parse_code
+from bestplay.impartial.heaps.many import ManyPartsTable
+from bestplay.impartial.heaps.sparse import SparseTable
+from bestplay.impartial.heaps.table import Table
+
+
+class Tabulated(TakeAndBreak):
+    def table(self, budget: Budget) -> Table:
+        return (SparseTable if self.most_parts <= 2 else ManyPartsTable)(self, budget)
+
+
+ENTRIES = (
+    heap_game(
+        "octal",
+        "any take-and-break game, by its code",
+        "In the code d0.d1d2..., bit k of digit i allows taking i stones from a heap and leaving the rest as "
+        "exactly k non-empty heaps. Digits from 8 to F allow three heaps, and a larger one is written as in [16].",
+        lambda code: Tabulated(code),
+        "code=0.07 heaps=10^18",
+        Parameter("code", "the code, such as 0.77", lambda name, code: parse_code(code)),
+    ),
+    heap_game(
+        "kayles",
+        "knock down one pin, or two that stand together",
+        "A move removes one pin from a row, or two neighbours. It is the octal game 0.77.",
+        partial(Tabulated, parse_code("0.77")),
+        "heaps=5,9,12",
+    ),
+    heap_game(
+        "dawsons-chess",
+        "take a square of a row, with its neighbours",
+        "A move removes one square of a row, together with its neighbours. It is the octal game 0.137.",
+        partial(Tabulated, parse_code("0.137")),
+        "heaps=20,31",
+    ),
+    heap_game(
+        "grundys-game",
+        "split a heap into two unequal ones",
+        "A move splits a heap into two heaps of different sizes.",
+        partial(Tabulated, {2: [0]}, unequal=True),
+        "heaps=100",
+    ),
+)

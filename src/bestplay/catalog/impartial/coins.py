@@ -1,0 +1,177 @@
+"""Coin-turning games. The last coin that a move turns goes from heads to tails, so each head is a part of a sum."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from itertools import combinations, product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bestplay.catalog.entry import Parameter
+from bestplay.catalog.impartial.heaps import heap_game, in_pairs, naturals
+from bestplay.core.errors import InputError
+from bestplay.impartial import nimber
+from bestplay.impartial.games.rules import LONGEST, Abridged, Positions, Replies, SolvedRules, Sum
+
+_LARGEST_CORNER = 65_535
+
+
+class _Coins(SolvedRules):
+    """Coins count from 1. There is no coin 0, which therefore has no moves."""
+
+    cancels = True
+
+    def words(self, position: Any, parts: Any) -> str | None:
+        coins = [*parts, position]
+        return f"turn {', '.join(map(str, coins))}" if len(coins) <= 8 else f"turn {coins[0]} to {position}"
+
+
+class MockTurtles(_Coins):
+    name = "coin n of Mock Turtles has the nth number with an odd count of binary ones as its value"
+
+    def __init__(self) -> None:
+        super().__init__("mock-turtles")
+
+    def _moves(self, position: int) -> Iterator[Sum]:
+        if position:
+            yield Sum()
+        for second in range(1, position):
+            yield Sum(second)
+            yield from (Sum(first, second) for first in range(1, second))
+
+    def allows(self, position: int, parts: tuple[Any, ...]) -> bool:
+        coins = [0, *parts, position]
+        return len(parts) <= 2 and set(map(type, coins)) == {int} and all(a < b for a, b in combinations(coins, 2))
+
+    def value(self, position: int) -> int:
+        return position and 2 * position - 1 - (position - 1).bit_count() % 2
+
+    def replies(self, position: int, target: int) -> Replies:
+        """Counted from 0, a coin is half its value. Two coins have half the target as their XOR."""
+        half, below = target >> 1, position - 1
+        if target == 0 or target.bit_count() % 2:
+            option = Sum(half + 1) if target else Sum()
+            return ([option], 1) if (half if target else -1) < below else ([], 0)
+        top = 1 << half.bit_length() - 1  # the higher coin has this bit
+        count = max(below, 0) // (2 * top) * top + max(0, max(below, 0) % (2 * top) - top)
+        highs = (k // top * 2 * top + top + k % top for k in range(count))
+        return (Sum((high ^ half) + 1, high + 1) for high in highs), count
+
+    def samples(self) -> Iterable[int]:
+        return range(48)
+
+
+def _gray(number: int) -> int:
+    """The XOR of the ruler's values from 1 to this."""
+    return number ^ number >> 1
+
+
+class Ruler(_Coins):
+    name = "coin n of the ruler game has the largest power of two that divides n as its value"
+
+    def __init__(self) -> None:
+        super().__init__("ruler")
+
+    @staticmethod
+    def _run(first: int, position: int) -> Any:
+        return (
+            Sum(*range(first, position))
+            if position - first <= LONGEST
+            else Abridged({"run": [first, position - 1]})
+        )
+
+    def _moves(self, position: int) -> Iterator[Any]:
+        return (self._run(first, position) for first in range(position, 0, -1))
+
+    def allows(self, position: int, parts: tuple[Any, ...]) -> bool:
+        return len(parts) < position and parts == tuple(range(position - len(parts), position))
+
+    def value(self, position: int) -> int:
+        return position & -position
+
+    def values(self, positions: Positions) -> NDArray[Any]:
+        return np.asarray(positions) & -np.asarray(positions)  # type: ignore[no-any-return]
+
+    def replies(self, position: int, target: int) -> Replies:
+        code, before = target ^ _gray(max(position - 1, 0)), 0
+        while code:
+            before, code = before ^ code, code >> 1
+        return ([self._run(before + 1, position)], 1) if before < position else ([], 0)
+
+    def after(self, position: int, move: Mapping[str, Any]) -> int | None:
+        match move.get("run"):
+            case [int(first), int(last)] if 0 < first <= last == position - 1:
+                return _gray(last) ^ _gray(first - 1)
+        return None
+
+
+class TurningCorners(_Coins):
+    name = "the Tartan theorem: the coin at (x, y) has the nim product of x and y as its value"
+    on_heaps = False
+
+    def __init__(self) -> None:
+        super().__init__("turning-corners")
+
+    def _moves(self, position: tuple[int, int]) -> Iterator[Sum]:
+        x, y = position
+        return (Sum((a, b), (a, y), (x, b)) for a in range(x) for b in range(y))
+
+    def allows(self, position: tuple[int, int], parts: tuple[Any, ...]) -> bool:
+        match parts:
+            case ((int(a), int(b)), *others) if 0 <= a < position[0] and 0 <= b < position[1]:
+                return others == [(a, position[1]), (position[0], b)]
+        return False
+
+    def value(self, position: tuple[int, int]) -> int:
+        return nimber.product(*position)
+
+    def replies(self, position: tuple[int, int], target: int) -> Replies:
+        (x, y), change = position, target ^ self.value(position)
+        corners = ((a, y ^ nimber.product(change, nimber.inverse(x ^ a))) for a in range(x))
+        found = [Sum((a, b), (a, y), (x, b)) for a, b in corners if b < y]
+        return found, len(found)
+
+    def cost(self, position: tuple[int, int]) -> float:
+        return 10 * position[0]
+
+    def samples(self) -> Iterable[Any]:
+        return product(range(12), repeat=2)
+
+
+def _corners(numbers: NDArray[Any]) -> list[tuple[int, int]]:
+    if numbers.max(initial=0) > _LARGEST_CORNER:
+        raise InputError(f"the coins of turning-corners go up to {_LARGEST_CORNER:,}, not {numbers.max():,}")
+    return in_pairs(numbers)
+
+
+_HEADS = Parameter("heaps", "the places of the coins that show heads, from 1", partial(naturals, least=1), None)
+
+ENTRIES = (
+    heap_game(
+        "mock-turtles",
+        "turn one, two or three coins",
+        "A move turns one, two or three coins of a row, and the rightmost of them from heads to tails.",
+        MockTurtles,
+        "heaps=2,5,9",
+        heaps=_HEADS,
+    ),
+    heap_game(
+        "ruler",
+        "turn a run of coins",
+        "A move turns any run of neighbouring coins in a row, and the rightmost of them from heads to tails.",
+        Ruler,
+        "heaps=3,8,12",
+        heaps=_HEADS,
+    ),
+    heap_game(
+        "turning-corners",
+        "turn the corners of a rectangle of coins",
+        "A move turns the four corners of a rectangle in a grid of coins, and the one furthest from (0, 0) from "
+        "heads to tails.",
+        TurningCorners,
+        "heaps=2,3,5,4",
+        heaps=Parameter("heaps", "x and y of each coin that shows heads, from 0", naturals, None),
+        arrange=_corners,
+    ),
+)

@@ -1,0 +1,81 @@
+"""Users' own names for strategies and positions: finding them, and storing them as JSON."""
+
+import dataclasses
+import enum
+import hashlib
+import math
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+
+from bestplay.core.errors import InputError, brief
+from bestplay.core.numbers import exact_json
+
+_SHORT = 10**300
+
+
+def find_label(labels: Sequence[Hashable], wanted: object) -> int | None:
+    """Where a label stands. One that a reader took for text is also found by its number."""
+    for known in (labels, [str(label) for label in labels]):
+        for name in (wanted, str(wanted)):
+            if isinstance(name, Hashable) and name in known:
+                return known.index(name)
+    return None
+
+
+def from_json(stored: object) -> Hashable:
+    """What JSON held, with its lists as tuples."""
+    if isinstance(stored, list | tuple):
+        return tuple(map(from_json, stored))
+    if isinstance(stored, Hashable):
+        return stored
+    raise InputError(f"{brief(stored)} is not the name of a strategy or a position")
+
+
+class Nameless(Exception):
+    """A position that has no name which another process would give it too."""
+
+
+def plain(position: Any, strict: bool = False) -> Any:
+    """Any position as scalars and nested tuples. A set is sorted, and a dataclass is its fields.
+
+    Nothing is ever read back from this form: a checker plays the rules, and names what it meets in the same way.
+    With ``strict``, an object that is known only by its address raises `Nameless`.
+    """
+    if isinstance(position, enum.Enum):
+        return position.name
+    if isinstance(position, int):
+        return position if -_SHORT < position < _SHORT else exact_json(position)
+    if position is None or isinstance(position, str) or (isinstance(position, float) and math.isfinite(position)):
+        return position
+    if isinstance(position, tuple | list):
+        return tuple([plain(part, strict) for part in position])
+    if isinstance(position, frozenset):
+        return tuple(sorted((plain(part, strict) for part in position), key=_order))
+    if isinstance(position, np.number | np.bool_):
+        return plain(position.item())
+    if dataclasses.is_dataclass(position):
+        fields = [field.name for field in dataclasses.fields(position) if field.compare]
+        return tuple(plain(getattr(position, name), strict) for name in fields)
+    if any("__repr__" in vars(kind) for kind in type(position).__mro__[:-1]):
+        return repr(position)
+    if strict:
+        raise Nameless
+    return f"<{type(position).__name__}>"
+
+
+def _order(name: Any) -> tuple[int, Any]:
+    return (0, name) if isinstance(name, int | float) else (1, repr(name))
+
+
+def fingerprint(*pieces: object) -> str:
+    """A digest of text, of whole-number arrays, and of anything that `plain` names."""
+    digest = hashlib.sha256()
+    for piece in pieces:
+        if isinstance(piece, np.ndarray) and piece.dtype != object:
+            digest.update(f"{len(piece)} numbers\n".encode())
+            digest.update(np.ascontiguousarray(piece, "<i8").data)
+        else:
+            digest.update(f"{plain(piece.tolist() if isinstance(piece, np.ndarray) else piece)!a}\n".encode())
+    return f"sha256:{digest.hexdigest()}"

@@ -1,0 +1,1 @@
+"""Impartial games, by Sprague–Grundy theory."""

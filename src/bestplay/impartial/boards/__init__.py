@@ -1,0 +1,1 @@
+"""Fast searches for particular games on boards and graphs."""

@@ -1,0 +1,37 @@
+"""The Grundy values of Wythoff's game, which follow no known formula."""
+
+from typing import Any
+
+from bestplay.core.budget import Budget, Stop
+from bestplay.core.pace import MOST_POSITIONS
+from bestplay.impartial.games.rules import Rules, Valuation
+from bestplay.impartial.search.grundy import MOST_STORED
+
+
+class WythoffTable(Valuation):
+    """Each row, column and diagonal keeps its values so far as the bits of one integer."""
+
+    def __init__(self, rules: Rules, rows: int, cols: int, budget: Budget) -> None:
+        if rows * cols > budget.limit(MOST_POSITIONS):
+            budget.iterations = int(budget.limit(MOST_POSITIONS))
+            raise Stop("max_iterations")
+        self.rules, self._values = rules, list[list[int]]()
+        columns, diagonals = [0] * cols, [0] * (rows + cols)
+        for a in range(rows):
+            row, values = 0, []
+            for b in range(cols):
+                taken = row | columns[b] | diagonals[a - b]
+                free = ~taken & taken + 1
+                row, columns[b], diagonals[a - b] = row | free, columns[b] | free, diagonals[a - b] | free
+                values.append(free.bit_length() - 1)
+            self._values.append(values)
+            budget.iterations += cols
+            budget.check()
+
+    def value(self, position: tuple[int, int]) -> int:
+        return self._values[position[0]][position[1]]
+
+    def evidence(self) -> dict[str, Any]:
+        if len(self._values) * len(self._values[0]) > MOST_STORED:
+            return {}
+        return {"values": [((a, b), value) for a, row in enumerate(self._values) for b, value in enumerate(row)]}

@@ -1,0 +1,69 @@
+"""A user's rule as a kernel that fills a table. Whatever goes wrong here leaves the work to Python."""
+
+import hashlib
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bestplay.core.budget import Budget
+from bestplay.impartial.heaps.source import Refused
+from bestplay.impartial.heaps.translate import Program
+
+_KEPT = 32
+
+
+class CompiledRule:
+    """``spent`` is the time that the same rule has taken in Python."""
+
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._kernel: Any = None
+        self._kinds: set[Any] = set()
+        self.spent, self.failed = 0.0, False
+
+    @property
+    def ready(self) -> bool:
+        return bool(self._kinds)
+
+    def fill(self, budget: Budget, values: NDArray[Any], start: int, stop: int) -> int | None:
+        """Fill in values, and give the first heap that is left, as its value needs more room. None on any fault."""
+        if values.dtype not in self._kinds:
+            budget.aside(lambda: self._compile(values[:0].copy()))
+        # Values stay in the lower half of the marks, so their XORs do too.
+        room = 256 if values.itemsize == 1 else 2 << int(values[:start].max(initial=2**12)).bit_length()
+        try:
+            return None if self.failed else int(self._kernel(values, start, stop, np.full(2 * room, -1)))
+        except Exception:
+            return None
+
+    def _compile(self, values: NDArray[Any]) -> None:
+        from bestplay.impartial.heaps.checked import kernel_of
+
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                self._kernel = self._kernel or kernel_of(self._program)
+                self._kernel(values, 0, 0, np.full(2, -1))
+            self._kinds.add(values.dtype)
+        except Exception:
+            self.failed = True
+
+
+_known: dict[bytes, CompiledRule] = {}
+
+
+def translate(moves: Callable[..., Any]) -> CompiledRule | None:
+    """The same source with the same constants is compiled once in a process."""
+    try:
+        program = Program(moves)
+    except (Refused, SyntaxError, ValueError, RecursionError):
+        return None
+    digest = hashlib.sha256("\n".join(program.functions).encode())
+    for array in program.constants.values():
+        digest.update(b"%d:" % len(array) + array.tobytes())
+    if len(_known) > _KEPT:
+        del _known[next(iter(_known))]
+    rule = _known.setdefault(digest.digest(), CompiledRule(program))
+    return None if rule.failed else rule

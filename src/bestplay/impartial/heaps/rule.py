@@ -1,0 +1,119 @@
+"""The table of any rule on heap sizes: in Python, and compiled once that pays, if the rule allows it."""
+
+import sys
+import time
+from typing import Any
+
+from bestplay.core.budget import Budget, Stop
+from bestplay.core.errors import InputError, brief
+from bestplay.core.pace import Pace
+from bestplay.impartial.games.rules import Rules, Sum, mex, parts_of
+from bestplay.impartial.heaps.compiled import CompiledRule, translate
+from bestplay.impartial.heaps.table import Table
+from bestplay.impartial.search.grundy import Cycle, Search
+
+_SLICE, _TRANSLATE_AFTER = 0.05, 0.002  # seconds
+_WIDE = 2**16  # an entry's width, if a byte does not do
+
+
+class Irregular(InputError):
+    """A rule that does not go from each heap to smaller ones."""
+
+
+class RuleTable(Table):
+    """With ``strict``, an option that is not a smaller heap is `Irregular`. Otherwise it is searched."""
+
+    def __init__(self, rules: Rules, budget: Budget, strict: bool = False) -> None:
+        super().__init__(rules, budget)
+        self._strict, self._search = strict, Search(rules, Pace(budget))
+        self._list: list[int] = []  # the same values, which Python reads faster
+        self._compiled: CompiledRule | None = None
+        self._translated, self._stride, self._goal = False, 1, 0.0
+        self._rate = self._spent = 0.0  # seconds: for a heap in Python, and in all
+
+    def reach(self, heaps: float) -> None:
+        self._goal = heaps
+        super().reach(heaps)
+
+    def _fill(self, stop: int) -> None:
+        if self._spent > _TRANSLATE_AFTER and not self._translated:
+            self._compiled, self._translated = translate(self.rules.moves), True
+        compiled, started, before = self._compiled, time.perf_counter(), self.size
+        stop = min(stop, self.size + self._stride)
+        saving = self._rate * (self._goal - self.size)
+        if compiled and (compiled.ready or compiled.spent + saving > (0.4 if "numba" in sys.modules else 1.5)):
+            self._fill_compiled(compiled, stop)
+        else:
+            self._fill_plainly(stop)
+            self._rate = (time.perf_counter() - started) / (self.size - before)
+            self._spent += time.perf_counter() - started
+            if compiled:
+                compiled.spent += time.perf_counter() - started
+        if self.size - before == self._stride:
+            self._stride = 2 * self._stride if time.perf_counter() - started < _SLICE else self._stride // 2 + 1
+
+    def _fill_compiled(self, compiled: CompiledRule, stop: int) -> None:
+        """The last heap is done again in Python. At any difference, or any trouble, Python takes over."""
+        start, reached = self.size, compiled.fill(self._budget, self._values, self.size, stop)
+        if reached is not None and reached > start and self._by_rule(reached - 1) != self._values[reached - 1]:
+            self.size, reached = len(self._list), None
+        if reached is None:
+            self._compiled, self._stride = None, 1
+            return
+        self.size = reached
+        if reached < stop:
+            self._widen(_WIDE)
+
+    def _fill_plainly(self, stop: int) -> None:
+        part: Any
+        values, moves, heap = self._list, self.rules.moves, self.size
+        values += self.known[len(values) :].tolist()
+        try:
+            for heap in range(self.size, stop):
+                seen = set()
+                for option in moves(heap) if heap else self.rules.options(heap):
+                    if option.__class__ is int and 0 <= option < heap:
+                        seen.add(values[option])
+                        continue
+                    total = 0
+                    for part in option.parts if option.__class__ is Sum else (option,):
+                        smaller = part.__class__ is int and 0 <= part < heap
+                        total ^= values[part] if smaller else self._elsewhere(heap, part)
+                    seen.add(total)
+                value = 0
+                while value in seen:
+                    value += 1
+                values.append(value)
+        except (Stop, InputError, MemoryError):
+            raise
+        except (Exception, SystemExit) as error:
+            raise self.rules.fault(heap, error) from error
+        finally:
+            new = values[self.size :]
+            self._widen(_WIDE if max(new, default=0) > 255 else 0)
+            self._values[self.size : len(values)] = new
+            self.size = len(values)
+
+    def _by_rule(self, heap: int) -> int:
+        return mex({self._elsewhere(heap, option) for option in self.rules.options(heap)})
+
+    def _elsewhere(self, heap: int, option: Any) -> int:
+        """The value of any option, slowly."""
+        total = 0
+        for part in parts_of(option):
+            whole = hasattr(part, "__index__")
+            if whole and 0 <= part < heap:
+                total ^= self._list[part] if part < len(self._list) else int(self._values[part])
+            elif self._strict or isinstance(part, float) or (whole and part < 0):
+                raise Irregular(
+                    f"the rule takes a heap of {heap} to {brief(part)}, which is not the size of a heap"
+                )
+            else:
+                try:
+                    total ^= self._search.value(part)
+                except Cycle as cycle:
+                    raise InputError(
+                        f"play from a heap of {heap} can come back to {brief(cycle.position)}, so there are no "
+                        "Grundy values; solve gives win, loss or draw"
+                    ) from None
+        return total

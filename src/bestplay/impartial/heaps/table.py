@@ -1,0 +1,171 @@
+"""A table of Grundy values by heap size, which grows on demand and can prove its own period."""
+
+import math
+from abc import abstractmethod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bestplay.core.budget import Budget, Stop
+from bestplay.core.pace import free_bytes
+from bestplay.impartial.games.rules import Positions, Rules, Valuation
+from bestplay.impartial.games.values import pack
+
+#: How many heaps a table may hold, unless the user says otherwise.
+MOST_HEAPS = 300_000_000
+#: Likewise for a search for a period, and the table look-ups that it may spend.
+MOST_HEAPS_TO_PROVE = 30_000_000
+_MOST_WORK_TO_PROVE = 2e10
+
+
+class Table(Valuation):
+    """Subclasses give `_fill`.
+
+    Attributes:
+        size: How many heaps, from 0, have their value in `known`.
+        period: The least period and the least preperiod, once they are proved.
+        work: About how many look-ups have been spent, by those subclasses that can prove a period.
+    """
+
+    def __init__(self, rules: Rules, budget: Budget) -> None:
+        self.rules, self._budget = rules, budget
+        self.size, self.work = 0, 0.0
+        self.period: tuple[int, int] | None = None
+        self._bytes = bytearray()  # it grows in place, and can be searched in linear time
+        self._values: NDArray[Any] = np.frombuffer(self._bytes, np.uint8)
+
+    @property
+    def basis(self) -> Any:  # type: ignore[override]
+        return "period" if self.period else "search"
+
+    @property
+    def known(self) -> NDArray[Any]:
+        return self._values[: self.size]
+
+    @abstractmethod
+    def _fill(self, stop: int) -> None:
+        """Add values, for a fraction of a second and no further than ``stop``, and raise `size`."""
+
+    def _widen(self, value: int) -> None:
+        """Make room for this value in each entry."""
+        if value > np.iinfo(self._values.dtype).max:
+            kind = np.min_scalar_type(value)
+            self._bytes = bytearray(len(self._values) * kind.itemsize)
+            known, self._values = self.known, np.frombuffer(self._bytes, kind)
+            self._values[: self.size] = known
+
+    def _reserve(self, heaps: int) -> None:
+        kind = self._values.dtype
+        extra = heaps * kind.itemsize - len(self._bytes)
+        if extra > 2**26 and 2 * extra > free_bytes():
+            raise Stop("memory")
+        if extra > 0:
+            self._values = np.zeros(0, kind)
+            try:
+                self._bytes += bytes(extra)
+            except BufferError:  # a view is still held, as by a stopped thread
+                self._bytes = self._bytes + bytes(extra)
+            finally:
+                self._values = np.frombuffer(self._bytes, kind)
+
+    def reach(self, heaps: float) -> None:
+        """Grow until the values of this many heaps are known, or a period is proved.
+
+        Raises `Stop` at a limit, and before any work if the limit is too low and no period could help.
+        """
+        budget, provable = self._budget, self.rules.window(1, 1) is not None
+        limit, most_work = budget.limit(MOST_HEAPS), math.inf
+        if heaps > limit:
+            if not provable:
+                budget.iterations = int(limit)
+                raise Stop("max_iterations")
+            limit = budget.limit(MOST_HEAPS_TO_PROVE)
+            most_work = _MOST_WORK_TO_PROVE if budget.max_iterations == math.inf else math.inf
+        budget.enter("tabulating")
+        while self.size < heaps and not self.period:
+            if self.size >= limit or self.work > most_work:
+                raise Stop("max_iterations")
+            stop = int(min(heaps, limit, max(256, self.size + self.size // 10)))
+            self._reserve(stop)
+            while self.size < stop:
+                budget.check()
+                before = self.size
+                self._fill(stop)
+                budget.iterations += self.size - before
+            if provable:
+                self.period = self._proved_period()
+
+    def _proved_period(self) -> tuple[int, int] | None:
+        """Look for an earlier copy of the table's end, so long that the window of that shift fits in the table."""
+        size, width, rules = self.size, self._values.itemsize, self.rules
+        empty, one = rules.window(0, 1), rules.window(0, 2)
+        assert empty is not None
+        assert one is not None
+        tail = 1 + (size - empty) // (one - empty)  # the most that a preperiod and a period may add up to
+        if not 1 < tail < size:
+            return None
+        with memoryview(self._bytes) as view:
+            # A short piece rules out most tables, and is far quicker to look for.
+            piece = view[tail * width : size * width][:1024].tobytes()
+            start = self._bytes.find(piece, 1, (tail - 1) * width + len(piece)) - 1
+            if start < 0:
+                return None
+            while (start := self._bytes.find(view[tail * width : size * width], start + 1, (size - 1) * width)) > 0:
+                if start % width == 0:
+                    break
+        if start < 0:
+            return None
+        period = shift = tail - start // width
+        for divisor in (
+            d for low in range(1, math.isqrt(shift) + 1) if shift % low == 0 for d in (low, shift // low)
+        ):
+            if divisor < period and _agree_from(self.known[: tail + divisor], divisor) <= tail - shift:
+                period = divisor
+        preperiod = _agree_from(self.known, period)
+        window = rules.window(period, preperiod)
+        return (period, preperiod) if window is not None and window <= size else None
+
+    def value(self, position: int) -> int:
+        if position >= self.size and self.period:
+            period, preperiod = self.period
+            position = preperiod + (position - preperiod) % period
+        return int(self._values[position])
+
+    def values(self, positions: Positions) -> NDArray[Any]:
+        heaps = np.asarray(positions)
+        if self.period:
+            period, preperiod = self.period
+            heaps = np.where(heaps < preperiod, heaps, preperiod + (heaps - preperiod) % period)
+        return self._values[heaps.astype(np.intp, copy=False)].astype(np.int64)
+
+    def first(self, count: int) -> NDArray[Any]:
+        """The values of the first heaps, as far as they are known."""
+        if count <= self.size or not self.period:
+            return self.known[:count]
+        period, preperiod = self.period
+        return np.concatenate(
+            (self.known[:preperiod], np.resize(self.known[preperiod:][:period], count - preperiod))
+        )
+
+    def evidence(self) -> dict[str, Any]:
+        if not self.period:
+            return pack(self.known)
+        period, preperiod = self.period
+        return {"period": period, "preperiod": preperiod, **pack(self.known[: period + preperiod])}
+
+    def covering(self, positions: Positions) -> "Table":
+        self.reach(int(np.max(positions, initial=0)) + 1)
+        return self
+
+
+def _agree_from(values: NDArray[Any], period: int) -> int:
+    """The least heap from which on the values repeat with this period."""
+    stop = len(values) - period
+    while stop > 0:
+        start = max(0, stop - 2**16)
+        differ = (values[start:stop] != values[start + period : stop + period]).nonzero()[0]
+        if len(differ):
+            return start + int(differ[-1]) + 1
+        stop = start
+    return 0

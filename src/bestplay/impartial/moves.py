@@ -1,0 +1,75 @@
+"""List the winning moves of a sum, and count them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bestplay.core.budget import Budget
+from bestplay.impartial.games.game import Impartial
+from bestplay.impartial.games.rules import Abridged, Valuation, parts_of
+
+LISTED, LISTED_WITH_ALL = 1000, 10**6
+_NUMBERS_A_MOVE = 100  # moves between larger positions fill the list sooner
+_COUNTING = 3e6  # microseconds
+
+
+class MoveList:
+    """The first moves that it is given."""
+
+    def __init__(self, most: int) -> None:
+        self.moves: list[dict[str, Any]] = []
+        self.most = self._room = most
+
+    @property
+    def full(self) -> bool:
+        return self._room <= 0
+
+    def extend(self, part: int, position: Any, options: Iterable[Any]) -> None:
+        for option in () if self.full else options:
+            if option.__class__ is Abridged:
+                start = None if isinstance(position, np.ndarray) else position
+                self.moves.append({"part": part, "from": start, "to": None, **option.fields})
+            else:
+                self.moves.append({"part": part, "from": position, "to": list(parts_of(option))})
+            size = len(self.moves[-1]["to"] or ()) + (len(position) if isinstance(position, tuple) else 0)
+            self._room -= 1 + size // _NUMBERS_A_MOVE
+            if self.full:
+                return
+
+
+def winning_moves(
+    game: Impartial,
+    valuations: Sequence[Valuation],
+    values: Sequence[NDArray[Any]],
+    total: int,
+    found: MoveList,
+    budget: Budget,
+) -> int | None:
+    """Fill the list, and give the count. A winning move takes a part from its value g to ``g ^ total``.
+
+    Where counting takes too long it is given up, but not before one move is found.
+    """
+    count: int | None = 0
+    spent = 0.0
+    for (offset, component), valuation, own in zip(game._offsets(), valuations, values, strict=True):
+        targets = own ^ total if total < 2**62 else own.astype(object) ^ total
+        counts = valuation.counts(component.parts, targets)
+        if counts is not None and count is not None:
+            count += int(counts.sum())
+        for index in range(len(own)) if counts is None else counts.nonzero()[0]:
+            if spent > _COUNTING and counts is None:
+                count = None
+            if (found.full and (counts is not None or count is None)) or (spent > _COUNTING and found.moves):
+                break
+            if spent > _COUNTING and targets[index] > own[index]:  # only a lower value is sure to be an option
+                continue
+            budget.check()
+            position = component.part(int(index))
+            options, number = valuation.replies(position, int(targets[index]))
+            found.extend(offset + int(index), position, options)
+            if counts is None:
+                count = None if count is None or number is None else count + number
+                spent += valuation.cost(position) * LISTED / found.most
+    return count

@@ -1,0 +1,113 @@
+"""Grundy values by depth-first search, on a stack of its own."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from bestplay.core.budget import Stop
+from bestplay.core.errors import InputError
+from bestplay.core.names import Nameless, plain
+from bestplay.core.pace import Pace
+from bestplay.impartial.games.rules import Rules, Sum, Valuation
+
+#: A larger table is left out of the evidence.
+MOST_STORED = 100_000
+
+# The table holds one integer for a position: its value above these bits, and the length of best play in them.
+_SHIFT = 32
+_LENGTH = (1 << _SHIFT) - 1
+_OPEN = -1
+
+
+class Cycle(Exception):
+    """Play can come back to a position, which therefore has no Grundy value."""
+
+    def __init__(self, position: Any) -> None:
+        self.position = position
+
+
+class Search(Valuation):
+    def __init__(self, rules: Rules, pace: Pace) -> None:
+        self.rules, self._pace = rules, pace
+        self._table: dict[Any, int] = {}
+        self._split = False
+
+    def value(self, position: Any) -> int:
+        if position not in self._table:
+            self._search(position)
+        return self._table[position] >> _SHIFT
+
+    def length(self, position: Any) -> int | None:
+        """Lengths do not add up over a sum, so there are none once a move has split a position."""
+        return None if self._split else self._table[position] & _LENGTH
+
+    def evidence(self) -> dict[str, Any]:
+        try:
+            if len(self._table) > MOST_STORED:
+                return {}
+            rows = [(plain(position, strict=True), code) for position, code in self._table.items()]
+        except Nameless:
+            return {}
+        lengths = {} if self._split else {"lengths": [(name, code & _LENGTH) for name, code in rows]}
+        return {"values": [(name, code >> _SHIFT) for name, code in rows], **lengths}
+
+    def _search(self, position: Any) -> None:
+        table, moves, look = self._table, self.rules.moves, self._pace.look
+        get, counted, steps = table.get, len(table), 1
+        stack: list[tuple[Any, Iterator[Any], set[int] | None]] = []
+        seen: set[int] = set()
+        code: Any
+        table[position] = _OPEN
+        try:
+            options = self.rules.options(position)
+            while True:
+                steps -= 1
+                if not steps:
+                    steps, counted = look(len(table) - counted), len(table)
+                for option in options:
+                    if option.__class__ is Sum:
+                        self._split, total = True, 0
+                        for part in option.parts:
+                            code = get(part, _OPEN)
+                            if code < 0:
+                                break
+                            total ^= code
+                        else:
+                            seen.add(total & ~_LENGTH)
+                            continue
+                        stack.append((position, options, seen))  # walk its parts as if they were its options
+                        position, options, seen = option, iter(option.parts), set()
+                        break
+                    code = get(option)
+                    if code is None:
+                        stack.append((position, options, seen or None))  # an empty set is large: hand it on
+                        position, table[option] = option, _OPEN
+                        options, seen = iter(moves(option)), set() if seen else seen
+                        break
+                    seen.add(code)
+                else:
+                    least = min(seen) if seen else _LENGTH + 1
+                    if least < 0:
+                        raise Cycle(position)
+                    if position.__class__ is Sum:
+                        code = self.worth(position) << _SHIFT
+                    elif least > _LENGTH:  # no option is lost: hold out for as long as possible
+                        code = table[position] = max([code & _LENGTH for code in seen]) + 1 if seen else 0
+                    else:
+                        values, value = {code >> _SHIFT for code in seen}, 1
+                        while value in values:
+                            value += 1
+                        code = table[position] = (value << _SHIFT) + least + 1
+                    if not stack:
+                        look(len(table) - counted)
+                        return
+                    position, options, held = stack.pop()
+                    seen = held or set()
+                    seen.add(code)
+        except (Stop, Cycle, InputError, MemoryError):
+            raise
+        except (Exception, SystemExit) as error:
+            raise self.rules.fault(_last_position(position, stack), error) from error
+
+
+def _last_position(position: Any, stack: list[Any]) -> Any:
+    return next(each for each in (position, *(frame[0] for frame in stack[::-1])) if each.__class__ is not Sum)

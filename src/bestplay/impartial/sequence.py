@@ -1,0 +1,109 @@
+"""The driver for the values of a heap game by heap size."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from bestplay.core.budget import Budget, Stop, attempt
+from bestplay.core.errors import InputError, flag
+from bestplay.core.names import fingerprint
+from bestplay.core.pace import Pace
+from bestplay.impartial.games.game import Impartial
+from bestplay.impartial.games.rules import Theorem, listed
+from bestplay.impartial.games.values import Values
+from bestplay.impartial.heaps.guess import conjectures
+from bestplay.impartial.heaps.guess_xor import MOST_HEAPS, xor_conjectures
+from bestplay.impartial.heaps.rule import RuleTable
+from bestplay.impartial.heaps.table import MOST_HEAPS as LONGEST_TABLE
+from bestplay.impartial.heaps.table import Table
+from bestplay.impartial.result import Evidence, SequenceResult
+from bestplay.impartial.search.grundy import Cycle, Search
+
+#: A guess or a proof looks at this many heaps at least, however few values are asked for.
+GUESS_FROM, PROVE_FROM = 2000, 20_000
+_PREDICTED = 100
+
+
+class _Formula(Table):
+    """A table that a theorem fills."""
+
+    def __init__(self, theorem: Theorem, budget: Budget) -> None:
+        super().__init__(theorem.rules, budget)
+        self._theorem = theorem
+
+    def _fill(self, stop: int) -> None:
+        stop = min(stop, self.size + 2**16)
+        new = self._theorem.values(np.arange(self.size, stop))
+        self._widen(int(new.max()))
+        self._values[self.size : stop], self.size = new, stop
+
+
+def tabulate(game: Impartial, upto: int | None, prove: bool, guess: bool, budget: Budget) -> SequenceResult:
+    rules, component = game._rules, game._components[0]
+    starts = [] if component.positions is None else listed(component.parts[:_PREDICTED])
+    fields: dict[str, Any] = dict.fromkeys(("values", "period", "preperiod", "conjectures")) | {"proved": False}
+    if upto is not None and upto >= budget.limit(LONGEST_TABLE):
+        raise InputError(
+            f"{flag('upto')} is beyond the limit of {budget.limit(LONGEST_TABLE):,} heaps, which "
+            f"{flag('max_iterations')} raises. For a few large heaps, use solve"
+        )
+    tied = rules.tied or (rules.on_heaps is None and bool(starts) and _are_heaps(starts[0]))
+    if tied and guess and not prove:
+        stopped_by = attempt(lambda: fields.update(conjectures=_on_several(game, starts, budget)))
+    elif tied or rules.on_heaps is False:
+        hint = f"; {flag('guess')} alone looks for an XOR over its heaps" * tied
+        raise InputError(f"a sequence needs a game whose positions are single heaps, and this is not one{hint}")
+    else:
+        theorem = rules.theorem()
+        theorem = theorem if theorem and theorem.grundy else None
+        table = _Formula(theorem, budget) if theorem else rules.table(budget) or RuleTable(rules, budget)
+        wanted = 0 if upto is None else upto + 1
+        stopped_by = attempt(lambda: _grow(table, wanted, prove, guess))
+        proof = theorem or table
+        if upto is not None:
+            fields["values"] = Values(table.first(wanted))
+        if guess and (table.period or table.size >= GUESS_FROM):
+            shown = max(wanted, table.size, GUESS_FROM, 4 * sum(table.period or ()))
+            heaps = [heap for heap in starts if type(heap) is int and heap >= 0]
+            fields["conjectures"] = found = conjectures(table.first(shown), heaps)
+            fields |= {name: c[name] for c in found if c["kind"] == "period" for name in ("period", "preperiod")}
+        if proof.period and (prove or not guess or fields["period"] is None):
+            fields |= {"period": proof.period[0], "preperiod": proof.period[1], "proved": True}
+            fields["evidence"] = Evidence(proof.evidence)
+        elif prove:
+            stopped_by = stopped_by or "no_proof"
+    return SequenceResult(
+        game=fingerprint("sequence", *rules.identity),
+        stopped_by=stopped_by,
+        positions=budget.iterations,
+        seconds=budget.seconds,
+        **fields,
+    )
+
+
+def _grow(table: Table, wanted: int, prove: bool, guess: bool) -> None:
+    provable = prove and table.rules.window(1, 1) is not None
+    try:
+        table.reach(max(wanted, GUESS_FROM * guess))
+        if provable:
+            table.reach(max(wanted, PROVE_FROM) if wanted else math.inf)
+    except MemoryError:
+        raise Stop("memory") from None
+
+
+def _are_heaps(position: object) -> bool:
+    return isinstance(position, tuple) and all(type(heap) is int and heap >= 0 for heap in position)
+
+
+def _on_several(game: Impartial, starts: Any, budget: Budget) -> list[dict[str, Any]]:
+    """A named game takes any number of heaps, so it is tried on a handful if its own are too many."""
+    rules = game._rules
+    heaps = len(starts[0]) if len(starts) else 5
+    if rules.on_heaps is False and heaps > MOST_HEAPS:
+        heaps = 5
+    try:
+        fitting = [start for start in starts if _are_heaps(start) and len(start) == heaps]
+        return xor_conjectures(Search(rules, Pace(budget)), heaps, fitting)
+    except Cycle:
+        raise InputError("play can come back to a position, so there are no Grundy values to guess at") from None

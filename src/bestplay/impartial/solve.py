@@ -1,0 +1,203 @@
+"""The driver for impartial games: by the values of the parts where XOR holds, and otherwise as a whole."""
+
+import contextlib
+import heapq
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from bestplay.core.budget import Budget, Stop, attempt
+from bestplay.core.errors import InputError
+from bestplay.core.names import Nameless
+from bestplay.core.pace import Pace
+from bestplay.impartial.games.game import Component, Impartial
+from bestplay.impartial.games.rules import MisereTheorem, Valuation, listed, parts_of
+from bestplay.impartial.games.values import Values
+from bestplay.impartial.games.whole import Whole
+from bestplay.impartial.heaps.rule import RuleTable
+from bestplay.impartial.heaps.table import MOST_HEAPS
+from bestplay.impartial.moves import LISTED, LISTED_WITH_ALL, MoveList, winning_moves
+from bestplay.impartial.result import Evidence, ImpartialResult
+from bestplay.impartial.search.grundy import MOST_STORED, Cycle, Search
+from bestplay.impartial.search.outcomes import Lengths, all_outcomes, first_proof
+
+_WINNERS = np.array(["second", "first"], dtype=object)
+_TABLE_FROM = 4 * 10**6  # heaps times options, above which a table is tried before a search
+
+
+@dataclass(frozen=True)
+class Question:
+    """See `bestplay.solve` for what each one means."""
+
+    misere: bool = False
+    winner_only: bool = False
+    each: bool = False
+    all: bool = False
+
+
+def solve_impartial(game: Impartial, question: Question, budget: Budget) -> ImpartialResult:
+    fingerprint, run = game._fingerprint(), _Run(game, question, budget)
+    try:
+        stopped_by = attempt(run.solve)
+    except MemoryError:
+        stopped_by = "memory"
+    return ImpartialResult(
+        game=fingerprint,
+        stopped_by=stopped_by,
+        options={"misere": True} if question.misere else {},
+        winning_moves=run.winning.moves,
+        drawing_moves=run.drawing.moves,
+        positions=budget.iterations,
+        seconds=budget.seconds,
+        **run.answer,
+    )
+
+
+class _Run:
+    def __init__(self, game: Impartial, question: Question, budget: Budget) -> None:
+        self._game, self._question, self._budget, self._pace = game, question, budget, Pace(budget)
+        self._alone = question.each or game._size == 1
+        most = 1 if question.winner_only else LISTED_WITH_ALL if question.all else LISTED
+        self.winning, self.drawing = MoveList(most), MoveList(most)
+        self.answer: dict[str, Any] = {}
+
+    def solve(self) -> None:
+        components, question = self._game._components, self._question
+        self._budget.enter("searching")
+        if question.misere:
+            theorem, *others = {component.rules.misere for component in components}
+            if theorem and not others:
+                return self._by_misere_theorem(theorem)
+            return self._as_a_whole()
+        shortcuts = [self._shortcut(component) for component in components]
+        if question.winner_only and self._alone and shortcuts == [None]:
+            return self._as_a_whole()
+        with contextlib.suppress(Cycle):
+            pairs = zip(shortcuts, components, strict=True)
+            return self._by_values(
+                [shortcut or Search(component.rules, self._pace) for shortcut, component in pairs]
+            )
+        self._budget.iterations = 0
+        return self._as_a_whole()
+
+    def _shortcut(self, component: Component) -> Valuation | None:
+        rules, parts = component.rules, component.parts
+        if not len(parts):
+            return None
+        found = rules.shortcut(parts, self._budget, need_values=not self._alone)
+        if found is not None or rules.on_heaps is False:
+            return found
+        if rules.on_heaps:
+            return (rules.table(self._budget) or RuleTable(rules, self._budget)).covering(parts)
+        if self._fills_a_table(component):
+            with contextlib.suppress(InputError):  # the rule may hold only for the heaps that play reaches
+                return RuleTable(rules, self._budget, strict=True).covering(parts)
+            self._budget.iterations = 0
+        return None
+
+    def _fills_a_table(self, component: Component) -> bool:
+        """Whether a user's rule is on heap sizes, is too much for a search, and reaches most heaps anyway."""
+        starts, rules = component.parts, component.rules
+        if not all(type(heap) is int and 0 <= heap < self._budget.limit(MOST_HEAPS) for heap in starts):
+            return False
+        top = max(starts)
+        if top * sum(1 for _ in islice(rules.options(top), 10**4)) < _TABLE_FROM:
+            return False
+        waiting, seen, work = [-top], {top}, 0
+        for visited in range(1, 1000):
+            if not waiting or top + waiting[0] > 32 * visited + 1000:
+                return False
+            heap = -heapq.heappop(waiting)
+            for option in islice(rules.options(heap), 10**5):
+                for part in parts_of(option):
+                    if type(part) is not int or not 0 <= part < heap:
+                        return False
+                    if part not in seen:
+                        seen.add(part)
+                        heapq.heappush(waiting, -part)
+                work += 1
+            self._budget.check()
+            if work > 50_000:
+                break
+        return True
+
+    def _by_values(self, valuations: list[Valuation]) -> None:
+        game, question = self._game, self._question
+        values = [valuation.values(c.parts) for valuation, c in zip(valuations, game._components, strict=True)]
+        exact = all(valuation.grundy for valuation in valuations) and not question.winner_only
+        bases = [valuation.basis for valuation in valuations]
+        self.answer = {
+            "basis": next(basis for basis in ("search", "period", "theorem") if basis in bases),
+            "evidence": Evidence(lambda: {"parts": [valuation.evidence() for valuation in valuations]}),
+        }
+        if question.each:
+            joined = np.concatenate(values)
+            self.answer |= {
+                "winners": _WINNERS[(joined != 0) * 1].tolist(),
+                "values": Values(joined) if exact else None,
+            }
+            return
+        total = 0
+        for own in values:
+            total ^= int(np.bitwise_xor.reduce(own, initial=0))
+        self.answer |= {"winner": _WINNERS[int(total > 0)], "grundy": total if exact else None}
+        if game._size == 1 and len(valuations) == 1 and exact:
+            self.answer["length"] = valuations[0].length(game._components[0].part(0))
+        count = winning_moves(game, valuations, values, total, self.winning, self._budget) if total else 0
+        self.answer["winning_move_count"] = count
+
+    def _by_misere_theorem(self, theorem: MisereTheorem) -> None:
+        heaps = np.concatenate([component.parts for component in self._game._components])
+        self.answer = {"basis": "theorem", "evidence": {"whole": {"theorem": theorem.name}}}
+        if self._question.each:
+            self.answer["winners"] = _WINNERS[theorem.wins(heaps[:, None]) * 1].tolist()
+            return
+        parts, left = theorem.moves(heaps)
+        self.answer |= {"winner": _WINNERS[int(theorem.wins(heaps))], "winning_move_count": len(parts)}
+        for part, heap in zip(parts[: self.winning.most].tolist(), left, strict=False):
+            self.winning.extend(part, int(heaps[part]), [int(heap)])
+
+    def _as_a_whole(self) -> None:
+        components, question, pace = self._game._components, self._question, self._pace
+        whole = Whole([component.rules for component in components], pace.step)
+        if any(len(c.parts) > pace.limit or isinstance(c.part(0), np.ndarray) for c in components if len(c.parts)):
+            raise Stop("max_iterations")
+        parts = [(number, part) for number, component in enumerate(components) for part in listed(component.parts)]
+        starts = [whole.state([part]) for part in parts] if question.each else [whole.state(parts)]
+        by_xor = self._alone and len(components) == 1 and not question.misere
+        values = Search(whole.rules[0], pace) if by_xor else None
+        if question.winner_only:
+            lengths, values = first_proof(whole, starts, question.misere, pace, values)
+        else:
+            lengths = all_outcomes(whole, starts, question.misere, pace)
+
+        def winner(state: Any) -> str | None:
+            if state not in lengths:
+                return None
+            length = lengths[state]
+            return "draw" if length is None else str(_WINNERS[(length + question.misere) % 2])
+
+        self.answer = {"evidence": Evidence(lambda: {"whole": _outcomes(whole, lengths, values)})}
+        if question.each:
+            self.answer["winners"] = list(map(winner, starts))
+            return
+        outcome, count = winner(starts[0]), 0
+        self.answer |= {"winner": outcome, "length": None if question.winner_only else lengths[starts[0]]}
+        wanted, found = ("second", self.winning) if outcome == "first" else ("draw", self.drawing)
+        for index, part in enumerate(parts if outcome != "second" else ()):
+            good = (option for option, state in whole.moves_in(starts[0], part) if winner(state) == wanted)
+            options = {parts_of(option): option for option in islice(good, 1 if question.winner_only else None)}
+            found.extend(index, part[1], options.values())
+            count += len(options) * (outcome == "first")
+        self.answer["winning_move_count"] = None if count and question.winner_only else count
+
+
+def _outcomes(whole: Whole, lengths: Lengths, values: Search | None) -> dict[str, Any]:
+    with contextlib.suppress(Nameless):
+        if len(lengths) <= MOST_STORED:
+            parts = values.evidence().get("values") if values else None
+            table = [(whole.name(state), length) for state, length in lengths.items()]
+            return {"lengths": table, **({"values": parts} if parts else {})}
+    return {}

@@ -1,0 +1,118 @@
+"""The results of impartial games as text."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from bestplay.core.names import plain
+from bestplay.core.numbers import exact_text
+from bestplay.impartial.games.game import Impartial
+from bestplay.impartial.games.rules import listed
+from bestplay.impartial.result import ImpartialResult, SequenceResult
+from bestplay.show.text import columns, label, plural, printable
+
+_MOVES, _PARTS, _VALUES, _WIDE = 12, 8, 1001, 100
+_WINNERS = {"first": "the first player", "second": "the second player", "draw": "nobody: it is a draw"}
+
+
+def describe_impartial(result: ImpartialResult, game: Impartial, everything: bool = False) -> str:
+    """With ``everything``, all the moves that the result lists."""
+    if result.winners is not None:
+        return "\n".join(_each(result, game))
+    size = game._size
+    parts = [_name(part) for component in game._components for part in listed(component.parts[:_PARTS])][:_PARTS]
+    position = " + ".join(parts) + f" + ... ({size:,} parts)" * (size > _PARTS)
+    rows = [["Position", position or "empty"], ["Winner", _WINNERS.get(str(result.winner), "not known")]]
+    if result.grundy is not None:
+        rows.append(["Grundy value", exact_text(result.grundy)])
+    if result.length is not None:
+        rows.append(["Best play", f"lasts {plural(result.length, 'move')}"])
+    lines = [f"Impartial game, {'misère' if result.options else 'normal'} play", "", *columns(rows, indent="")]
+    if result.winning_moves:
+        lines += ["", *_moves("winning move", result.winning_moves, result.winning_move_count, game, everything)]
+    if result.drawing_moves:
+        lines += ["", *_moves("drawing move", result.drawing_moves, None, game, everything)]
+    return "\n".join([*lines, "", _basis(result, game)])
+
+
+def _name(position: Any) -> str:
+    long = hasattr(position, "shape") and position.ndim
+    return f"{len(position):,} heaps" if long else label(plain(position), 60)
+
+
+def _each(result: ImpartialResult, game: Impartial) -> list[str]:
+    """A line for each part, and no others, so that it can be piped."""
+    names = [part for component in game._components for part in listed(component.parts)]
+    names = [str(name) if type(name) is int and name < 10**60 else _name(name) for name in names]
+    ends = [""] * len(names) if result.values is None else [f"\t{value}" for value in result.values]
+    return [f"{name}\t{winner}{end}" for name, winner, end in zip(names, result.winners or (), ends, strict=True)]
+
+
+def _moves(noun: str, moves: Sequence[Any], count: int | None, game: Impartial, everything: bool) -> list[str]:
+    shown = moves if everything else moves[:_MOVES]
+    if count is None:
+        heading = f"{noun.capitalize()}s{' found' * (noun == 'winning move')}:"
+    else:
+        heading = plural(count, noun) + (f", of which the first {len(shown):,}:" if count > len(shown) else ":")
+    rows = [[f"part {move['part']}"] * (game._size > 1) + [_move(move, game)] for move in shown]
+    return [heading, *columns(rows), *["  ..."] * (count is None and len(shown) < len(moves))]
+
+
+def _move(move: Mapping[str, Any], game: Impartial) -> str:
+    before, after = move["from"], move["to"]
+    if "changes" in move:
+        return ", ".join(f"heap {place + 1:,} becomes {size}" for place, size in move["changes"])
+    if "run" in move:
+        return f"turn {move['run'][0]} to {before}"
+    if "copies" in move:
+        return f"{before} → {move['copies']:,} heaps of {move['of']}"
+    rules = game._components[game._locate(move["part"])[0]].rules
+    if words := rules.words(before, after):
+        return label(words, _WIDE)
+    if rules.tied and len(before) > _PARTS:
+        return _move({**move, "changes": [(k, new) for k, new in enumerate(after[0]) if new != before[k]]}, game)
+    return f"{_name(before)} → {label(' + '.join(map(_name, after)), _WIDE) if after else 'nothing'}"
+
+
+def _basis(result: ImpartialResult, game: Impartial) -> str:
+    if result.basis == "theorem":
+        rules = [component.rules for component in game._components]
+        theorems = (own.misere if result.options else own.theorem() for own in rules)
+        return "By theorem. " + " ".join(dict.fromkeys(f"{t.name[0].upper()}{t.name[1:]}." for t in theorems if t))
+    how = "a proved period" if result.basis == "period" else "search"
+    effort = f"{plural(result.positions, 'position')}, {result.seconds:.2f} s"
+    return f"Stopped: {effort}" if result.stopped_by else f"By {how}: {effort}"
+
+
+def describe_sequence(result: SequenceResult) -> str:
+    lines = _values(result.values) if result.values else []
+    if result.proved:
+        lines += ["", f"Period {result.period:,} from heap {result.preperiod:,}, proved."]
+    elif result.stopped_by:
+        lines += ["", "No period is proved."] * (result.stopped_by == "no_proof" or not result.values)
+    if result.conjectures is not None:
+        lines += ["", "Conjectures, not proved:" if result.conjectures else "No pattern was found."]
+        for conjecture in result.conjectures:
+            lines += _conjecture(conjecture)
+    lines += ["", f"{plural(result.positions, 'position')}, {result.seconds:.2f} s"]
+    return "\n".join(lines).lstrip("\n")
+
+
+def _values(values: Sequence[int]) -> list[str]:
+    shown = values[:_VALUES]
+    width, margin = len(str(max(shown))), max(4, len(str(len(shown))))
+    across = 20 if width < 4 else 10
+    rows = [(start, shown[start : start + across]) for start in range(0, len(shown), across)]
+    lines = [f"{start:>{margin}}  " + " ".join(f"{value:>{width}}" for value in row) for start, row in rows]
+    rest = [f"... and {len(values) - _VALUES:,} more, which --json and --output give"] * (len(values) > _VALUES)
+    return [f"{'heap':>{margin}}  Grundy values", *lines, *rest]
+
+
+def _conjecture(conjecture: Mapping[str, Any]) -> list[str]:
+    unit = "stones in all" if "heaps" in conjecture else "stones"
+    fitted, tested = ("{:,} to {:,}".format(*conjecture[name]) for name in ("fitted", "tested"))
+    lines = [f"  {printable(conjecture['statement'])}", f"    fitted on {fitted} {unit}, tested on {tested}"]
+    for prediction in conjecture["predictions"][:_PARTS]:
+        if "winner" in prediction:
+            value = f", with value {prediction['grundy']}" if "grundy" in prediction else ""
+            lines.append(f"    if so, {_WINNERS[prediction['winner']]} wins {_name(prediction['heap'])}{value}")
+    return lines

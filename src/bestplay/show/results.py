@@ -1,0 +1,27 @@
+"""Any result as text."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from bestplay.core.result import Result
+from bestplay.impartial.result import ImpartialResult
+from bestplay.show import zerosum
+from bestplay.show.impartial import describe_impartial
+from bestplay.verify.report import CheckReport
+from bestplay.zerosum.result import ZeroSumResult
+
+
+def describe(result: Result, game: Any, everything: bool) -> str:
+    if isinstance(result, ImpartialResult):
+        return describe_impartial(result, game, everything)
+    assert isinstance(result, ZeroSumResult)
+    return zerosum.describe(result, game)
+
+
+def verdict(record: Mapping[str, Any], report: CheckReport) -> str:
+    """The first line of a passed check."""
+    if record["kind"] == "zero-sum":
+        return "The result holds." if record["status"] == "solved" else "The unfinished result's bounds hold."
+    if not report.confirmed:
+        return "Nothing in the result could be checked."
+    return "The result holds as far as it was checked." if report.unconfirmed else "The result holds."

@@ -1,0 +1,191 @@
+"""Check tables by heap size with a plain mex, periods by their window, and theorems on small positions."""
+
+import math
+import random
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, reduce
+from itertools import chain, islice
+from operator import xor
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bestplay.core.errors import CheckError, brief
+from bestplay.impartial.games.codes import TakeAndBreak
+from bestplay.impartial.games.rules import Rules, Theorem, mex, parts_of
+from bestplay.impartial.games.values import unpack
+from bestplay.verify.report import Findings, field, natural, require
+from bestplay.verify.walks import MOST_MOVES
+
+Array = NDArray[Any]
+
+_VECTOR = 400  # options that NumPy handles in the time that Python takes for one
+_WIDEST = 10**5  # options of one position, for an outcome
+_FAR = 300  # heaps whose value is checked beyond a table
+
+
+class _Table:
+    """Values by heap size, and the mex of any heap's options among them. ``work`` counts Python's steps."""
+
+    def __init__(self, rules: Rules, values: Array) -> None:
+        self._rules, self._values, self.work = rules, values, 0.0
+        self._sums = cache(self._sums_of)
+        self._width = 2 << int(values.max(initial=0)).bit_length()
+        self.local = not isinstance(rules, TakeAndBreak) or rules.most_parts <= 2
+
+    def _sums_of(self, total: int, count: int) -> Array:
+        """The values that a sum of ``count`` non-empty heaps can have."""
+        if count <= 1:
+            return self._values[total : total + 1] if (total > 0) == count else self._values[:0]
+        if count > 2:
+            parts = range(1, total // count + 1)
+            sums = [self._values[part] ^ self._sums(total - part, count - 1) for part in parts]
+            self.work += 2 * len(parts)
+            return np.unique(np.concatenate([self._values[:0], *sums]))
+        half = max(0, (total - self._rules.unequal) // 2)  # type: ignore[attr-defined]
+        self.work += 10 + half / _VECTOR
+        pairs: Array = self._values[1 : half + 1] ^ self._values[total - half : total][::-1]
+        return pairs if self.local else np.unique(pairs)
+
+    def mex(self, heap: int) -> int | None:
+        """None if the heap has an option that is no smaller heap."""
+        self.work += 3
+        if isinstance(self._rules, TakeAndBreak):
+            seen = np.zeros(min(self._width, 2**26), bool)
+            for count, takes in self._rules.takes.items():
+                for take in takes:
+                    if take <= heap:
+                        seen[self._sums_of(heap - take, count)] = True
+            return int(seen.argmin())
+        values = set()
+        for option in self._rules.options(heap):
+            parts = parts_of(option)
+            if not all(hasattr(part, "__index__") and 0 <= part < heap for part in parts):
+                return None
+            values.add(reduce(xor, map(self._values.item, parts), 0))
+            self.work += 1
+        return mex(values)
+
+
+def check_table(rules: Rules, values: Array, findings: Findings, what: str = "the table") -> None:
+    """From heap 0 on for as long as is bearable, and then at the last heap and at random ones."""
+    require(
+        values.max(initial=0) < 2**25 or not isinstance(rules, TakeAndBreak), "the table's values are too large"
+    )
+    table, skipped = _Table(rules, values), 0
+
+    def check(heap: int) -> None:
+        nonlocal skipped
+        least = table.mex(heap)
+        skipped += least is None
+        require(
+            least is None or least == values[heap],
+            f"{what} gives heap {heap:,} the value {values[heap]}, but the mex of its options is {least}",
+        )
+
+    whole = 0
+    while whole < len(values) and table.work < MOST_MOVES:
+        check(whole)
+        whole += 1
+    if whole == len(values) and not skipped:
+        findings.confirm(f"the mex rule at all {whole:,} heaps of {what}")
+        return
+    sample = 0
+    while whole + sample < len(values) and table.local and table.work < 1.5 * MOST_MOVES:
+        check(random.randrange(whole, len(values)) if sample else len(values) - 1)
+        sample += 1
+    if whole + sample > skipped:
+        among = f"the first {whole:,} heaps of {what} and a random sample of {sample:,} more"
+        findings.confirm(f"the mex rule at {among}" + f", but for {skipped:,}" * bool(skipped))
+    reason = "have moves that lead outside it" if skipped else "would take too long"
+    findings.doubt(f"the mex rule at the rest of its {len(values):,} heaps, which {reason}")
+
+
+def check_heap_evidence(rules: Rules, evidence: Mapping[str, Any], findings: Findings) -> Callable[[Any], int]:
+    """Check a table, with its period if it has one, and give the value of a heap by it."""
+    values, period, preperiod = unpack(evidence["table"]), 0, 0
+    if "period" in evidence:
+        period, preperiod = natural(evidence, "period"), natural(evidence, "preperiod")
+        require(period > 0 and len(values) == period + preperiod, "the table is not a preperiod and a period long")
+        window, cycle = rules.window(period, preperiod), values[preperiod:]
+        require(window is not None, "no theorem proves a period of these rules")
+        require(window <= 2**31, "the period's window is too long to be the work of any run")  # type: ignore[operator]
+        require(not preperiod or values[preperiod - 1] != values[-1], "the preperiod is not the least")
+        for low in range(1, math.isqrt(period) + 1):
+            for divisor in {low, period // low} - {period} if period % low == 0 else ():
+                require(
+                    (cycle[divisor:] != cycle[:-divisor]).any(), f"the period is not the least: {divisor:,} is one"
+                )
+        values = np.concatenate((values, np.resize(cycle, window - len(values))))  # type: ignore[operator]
+        check_table(rules, values, findings, f"the window that proves period {period:,} from heap {preperiod:,}")
+    else:
+        check_table(rules, values, findings)
+
+    def value(heap: Any) -> int:
+        require(
+            type(heap) is int and heap >= 0 and (period or heap < len(values)),
+            f"the table has no heap {brief(heap)}",
+        )
+        return int(values[heap if heap < len(values) else preperiod + (heap - preperiod) % period])
+
+    return value
+
+
+def check_theorem(theorem: Theorem, findings: Findings) -> None:
+    samples = list(theorem.samples())
+    if theorem.grundy:
+        for position in samples:
+            least = mex(set(map(theorem.worth, theorem.rules.options(position))))
+            require(least == theorem.value(position), f"the theorem fails at the position {brief(position)}")
+    else:
+        _outcomes_hold(theorem.rules, theorem.value, samples)
+    findings.confirm(f"the theorem agrees with the plain rules at {len(samples):,} small positions: {theorem.name}")
+    findings.doubt("the theorem at larger positions, which rests on its proof")
+
+
+def _outcomes_hold(rules: Rules, value: Callable[[Any], int], positions: Iterable[Any]) -> int:
+    """Check until that takes too long, and give the number of positions checked."""
+    work = checked = 0
+    for position in positions:
+        wins, tried = False, 0
+        for option in islice(rules.options(position), _WIDEST):
+            tried += 1
+            if wins := not value(option):
+                break
+        if tried < _WIDEST:
+            require(
+                wins == bool(value(position)), f"the outcome of {brief(position)} does not follow from its options"
+            )
+        checked, work = checked + 1, work + tried + 1
+        if work > MOST_MOVES:
+            break
+    return checked
+
+
+def check_residues(rules: Rules, evidence: Mapping[str, Any], findings: Findings) -> Callable[[Any], int]:
+    """The evidence gives each residue's one losing heap. Any larger heap wins by a move to it."""
+    levels = unpack(field(evidence, "levels")).tolist()
+    n = len(levels)
+    if rules.identity != ("squares-or-multiples", n):
+        raise CheckError("the evidence is a table of losing residues, which does not fit this game")
+
+    def value(heap: Any) -> int:
+        require(type(heap) is int and heap >= 0, f"{brief(heap)} is not a heap")
+        return int(heap // n != levels[heap % n])
+
+    def sample() -> Iterator[int]:
+        while True:
+            residue = random.randrange(n)
+            yield from (residue + n * levels[residue], residue + n * random.randint(0, levels[residue]))
+
+    heaps = (residue + n * level for residue in range(n) for level in range(levels[residue] + 1))
+    total = sum(levels) + n
+    few = total * math.isqrt(n) < MOST_MOVES
+    checked = _outcomes_hold(rules, value, heaps if few else chain(range(_FAR), sample()))
+    if few and checked == total:
+        findings.confirm(f"the outcomes of all {total:,} heaps up to each residue's losing heap")
+    else:
+        findings.confirm(f"the outcomes of a random sample of {checked:,} heaps")
+        findings.doubt(f"the outcomes of the rest of the {total:,} heaps that the table rests on")
+    return value

@@ -1,0 +1,254 @@
+"""Check the answer to an impartial game against its evidence and the plain rules."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, reduce
+from itertools import islice, product
+from operator import xor
+from typing import Any
+
+import numpy as np
+
+from bestplay.core.errors import CheckError, brief
+from bestplay.core.names import Nameless, plain
+from bestplay.impartial.games.game import Component, Impartial
+from bestplay.impartial.games.rules import MisereTheorem, Rules, Theorem, listed, parts_of
+from bestplay.impartial.games.whole import Whole
+from bestplay.verify.heaps import check_heap_evidence, check_residues, check_theorem
+from bestplay.verify.moves import check_moves
+from bestplay.verify.report import CheckReport, Findings, entries, field, require
+from bestplay.verify.walks import MOST_MOVES, Outcomes, check_values
+
+Record = Mapping[str, Any]
+
+_OUTCOMES = {
+    "first": "the first player wins",
+    "second": "the second player wins",
+    "draw": "neither can force a win",
+}
+_LEFT_OUT = "the answer: its evidence was left out, being too large or having positions without lasting names"
+
+
+@dataclass(frozen=True)
+class _Claim:
+    """What the checked evidence says of a component's positions. Unless ``grundy``, 1 stands for any win."""
+
+    value: Callable[[Any], int]
+    grundy: bool = True
+    theorem: Theorem | None = None
+
+    def values(self, component: Component) -> Any:
+        if self.theorem:
+            return self.theorem.values(component.parts)
+        return np.array([self.value(part) for part in listed(component.parts)], object)
+
+
+def check_impartial(record: Record, game: Impartial) -> CheckReport:
+    require(record.get("game") == game._fingerprint(), "the result is for another game: the fingerprints differ")
+    options, evidence, findings = record.get("options", {}), record.get("evidence", {}), Findings()
+    require(
+        options in ({}, {"misere": True}), f"the result has options that this game does not take: {brief(options)}"
+    )
+    require(isinstance(evidence, Mapping), "the evidence is not an object")
+    misere, each = bool(options), record.get("winners") is not None
+    moves = entries(record, "winning_moves") + entries(record, "drawing_moves")
+    if field(record, "winner") is None and not each:
+        require(
+            record["status"] == "limit" and not moves and record.get("grundy") is None, "the result names no winner"
+        )
+        return CheckReport((), ("anything: the run stopped before it had an answer",))
+    if each:
+        require(len(entries(record, "winners")) == game._size, "the result does not give one winner for each part")
+        require(
+            record["winner"] is None and record.get("grundy") is None and not moves,
+            "the result mixes two questions",
+        )
+    if "parts" in evidence:
+        require(not misere, "Grundy values prove nothing about misère play")
+        _by_values(record, game, entries(evidence, "parts"), findings)
+    else:
+        require(record.get("grundy") is None and record.get("values") is None, "outcomes prove no Grundy value")
+        whole = field(evidence, "whole", "the evidence")
+        require(isinstance(whole, Mapping), "the evidence is not an object")
+        if "theorem" in whole:
+            theorem, *others = {component.rules.misere for component in game._components}
+            if not misere or theorem is None or others:
+                raise CheckError("the result rests on a theorem that does not apply to this game")
+            _by_misere_theorem(record, game, theorem, findings)
+        else:
+            _as_a_whole(record, game, whole, misere, findings)
+    return findings.report()
+
+
+def _claim(rules: Rules, parts: Sequence[Any], evidence: Any, findings: Findings) -> _Claim | None:
+    require(isinstance(evidence, Mapping), "the evidence is not an object")
+    if "theorem" in evidence:
+        theorem = rules.theorem()
+        if theorem is None:
+            raise CheckError("the result rests on a theorem, and this game has none")
+        check_theorem(theorem, findings)
+        return _Claim(theorem.value, theorem.grundy, theorem)
+    if "values" in evidence:
+        return _Claim(check_values(rules, listed(parts), evidence["values"], findings))
+    if "table" in evidence:
+        require(rules.on_heaps is not False, "the evidence is a table of heaps, and this game has none")
+        return _Claim(check_heap_evidence(rules, evidence, findings))
+    return _Claim(check_residues(rules, evidence, findings), grundy=False) if evidence.get("levels") else None
+
+
+def _by_values(record: Record, game: Impartial, evidence: list[Any], findings: Findings) -> None:
+    components = game._components
+    require(len(evidence) == len(components), "the evidence does not cover each game of the sum")
+    found = [_claim(c.rules, c.parts, own, findings) for c, own in zip(components, evidence, strict=True)]  # type: ignore[arg-type]
+    claims = [claim for claim in found if claim]
+    if len(claims) < len(found):
+        return _without_evidence(record, game, findings)
+    values = np.concatenate([claim.values(c) for claim, c in zip(claims, components, strict=True)])
+    exact = all(claim.grundy for claim in claims)
+    require(
+        exact or (record.get("grundy") is None and record.get("values") is None), "outcomes prove no Grundy value"
+    )
+    if record.get("winners") is not None:
+        _require_each(record, np.where(values != 0, "first", "second").tolist())
+        require(record.get("values") in (None, values.tolist()), "the Grundy values of the parts are wrong")
+        return findings.confirm(f"the winner of each of the {len(values):,} parts follows")
+    require(exact or len(values) == 1, "outcomes alone do not settle a sum")
+    total = int(np.bitwise_xor.reduce(values, initial=0))
+    require(
+        record.get("grundy") in (None, plain(total)),
+        f"the Grundy value is {total}, not {brief(record.get('grundy'))}",
+    )
+    _require_winner(record, "first" if total else "second")
+    findings.confirm(f"the {record['winner']} player wins" + f", and the Grundy value is {total}" * exact)
+
+    def wins(part: int, number: int, option: Any) -> bool:
+        claim, position = claims[number], components[number].part(game._locate(part)[1])
+        if isinstance(option, Mapping):
+            after = claim.theorem.after(position, option) if claim.theorem else None
+            require(after is not None, f"the move {brief(option)} is not legal")
+        else:
+            after = reduce(xor, map(claim.value, option), 0)
+        return bool(after == int(values[part]) ^ total)
+
+    check_moves(record, game, "winning_moves", wins, findings)
+    if record.get("length") is not None:
+        require(len(values) == 1 and len(components) == 1, "a sum has no length")
+        if "lengths" not in evidence[0]:
+            return findings.doubt("the length of best play")
+        start, outcomes = components[0].part(0), Outcomes(evidence[0]["lengths"], plain, misere=False, exact=True)
+        outcomes.check([start], components[0].rules.options, findings)
+        require(outcomes.length(start) == record["length"], "the length of best play is wrong")
+    return None
+
+
+def _without_evidence(record: Record, game: Impartial, findings: Findings) -> None:
+    """A theorem on outcomes may still settle a game whose table was left out."""
+    theorem = game._components[0].rules.theorem()
+    if (
+        theorem
+        and len(game._components) == 1
+        and (game._size == 1 or record.get("winners"))
+        and not record.get("options")
+    ):
+        check_theorem(theorem, findings)
+        winners = np.where(theorem.values(game._components[0].parts) != 0, "first", "second").tolist()
+        _require_each(record, winners) if record.get("winners") else _require_winner(record, winners[0])
+        findings.confirm("the winner follows")
+    findings.doubt(_LEFT_OUT)
+    for name in ("winning_moves", "drawing_moves"):
+        check_moves(record, game, name, None, findings)
+
+
+def _require_winner(record: Record, winner: str | None) -> None:
+    require(
+        record["winner"] == winner,
+        f"the result names {brief(record['winner'])} as the winner, but it is {winner!r}",
+    )
+    require(winner == "draw" or not record.get("drawing_moves"), "the game is no draw, but has drawing moves")
+
+
+def _require_each(record: Record, winners: list[Any]) -> None:
+    for part, (stated, winner) in enumerate(zip(record["winners"], winners, strict=True)):
+        if stated != winner:
+            raise CheckError(f"the result names {brief(stated)} as the winner of part {part}, but it is {winner!r}")
+
+
+def _by_misere_theorem(record: Record, game: Impartial, theorem: MisereTheorem, findings: Findings) -> None:
+    rules, samples = game._components[0].rules, list(product(range(6), repeat=3))
+    for sample in samples:
+        options = [
+            (*sample[:k], left, *sample[k + 1 :]) for k, heap in enumerate(sample) for left in rules.moves(heap)
+        ]
+        wins = not options or not theorem.wins(np.array(options)).all()
+        require(wins == theorem.wins(np.array(sample)), f"the theorem fails at the heaps {sample}")
+    findings.confirm(f"the theorem agrees with the plain rules at {len(samples)} small positions: {theorem.name}")
+    findings.doubt("the theorem at larger positions, which rests on its proof")
+    heaps = np.concatenate([component.parts for component in game._components])
+    if record.get("winners") is not None:
+        _require_each(record, np.where(theorem.wins(heaps[:, None]), "first", "second").tolist())
+        return findings.confirm(f"the winner of each of the {len(heaps):,} parts follows")
+    _require_winner(record, "first" if theorem.wins(heaps) else "second")
+    findings.confirm(f"the {record['winner']} player wins")
+    total, large = int(np.bitwise_xor.reduce(heaps, initial=0)), int((heaps > 1).sum())
+
+    def leaves_a_loss(part: int, number: int, option: Any) -> bool:
+        """The other heaps count only by their XOR, and by whether one is above 1: then two equal ones stand in."""
+        others = [total ^ int(heaps[part])] + [2, 2] * (large > int(heaps[part] > 1))
+        return not isinstance(option, Mapping) and not theorem.wins(np.array([*others, *option], object))
+
+    return check_moves(record, game, "winning_moves", leaves_a_loss, findings)
+
+
+def _as_a_whole(record: Record, game: Impartial, evidence: Record, misere: bool, findings: Findings) -> None:
+    if "lengths" not in evidence:
+        return _without_evidence(record, game, findings)
+    whole, each = Whole([component.rules for component in game._components]), record.get("winners") is not None
+    parts = [(number, part) for number, c in enumerate(game._components) for part in listed(c.parts)]
+    require(not any(isinstance(part, np.ndarray) for _, part in parts), "this game is too large for such evidence")
+    starts = [whole.state([part]) for part in parts] if each else [whole.state(parts)]
+    outcomes, sums = Outcomes(evidence["lengths"], whole.name, misere, record.get("length") is not None), []
+
+    def is_sum(state: Any) -> bool:
+        """A search for the winner alone settles the sums that it meets by Grundy values."""
+        if "values" in evidence and whole.several(state):
+            sums.append(state)
+            return True
+        return False
+
+    def moves(state: Any) -> Any:
+        return (after for part in dict.fromkeys(whole.parts(state)) for _, after in whole.moves_in(state, part))
+
+    def leads_to(winner: str) -> Callable[[int, int, Any], bool]:
+        def leads(part: int, number: int, option: Any) -> bool:
+            require(not isinstance(option, Mapping), f"the move {brief(option)} is not legal")
+            claimed.append(following(parts[part]).get(option, starts[0]))
+            return outcomes.winner(claimed[-1]) == winner
+
+        return leads
+
+    @cache
+    def following(part: Any) -> dict[Any, Any]:
+        return {parts_of(option): state for option, state in islice(whole.moves_in(starts[0], part), MOST_MOVES)}
+
+    claimed: list[Any] = []
+    try:
+        if each:
+            _require_each(record, list(map(outcomes.winner, starts)))
+        else:
+            _require_winner(record, outcomes.winner(starts[0]))
+            require(record.get("length") in (None, outcomes.length(starts[0])), "the length of best play is wrong")
+            check_moves(record, game, "winning_moves", leads_to("second"), findings)
+            check_moves(record, game, "drawing_moves", leads_to("draw"), findings)
+        outcomes.check(starts + [state for state in claimed if outcomes.winner(state)], moves, findings, is_sum)
+    except Nameless:
+        raise CheckError("the evidence is a table of positions, and this game's have no lasting names") from None
+    if sums:
+        require(
+            not misere and len(whole.rules) == 1 and record.get("length") is None, "Grundy values do not apply here"
+        )
+        pieces = [[part for _, part in whole.parts(state)] for state in sums]
+        value = check_values(whole.rules[0], [part for own in pieces for part in own], evidence["values"], findings)
+        for state, own in zip(sums, pieces, strict=True):
+            winner = "first" if reduce(xor, map(value, own), 0) else "second"
+            require(outcomes.winner(state) == winner, f"the outcome of the sum {brief(own)} is wrong")
+    return findings.confirm("the winner of each part follows" if each else _OUTCOMES[record["winner"]])
