@@ -2,9 +2,9 @@
 
 import argparse
 
-from benchmarks import impartial, matrix, oracle
+from benchmarks import impartial, matrix, oracle, turnbased
 
-CASES = matrix.CASES | oracle.CASES | impartial.CASES
+CASES = matrix.CASES | oracle.CASES | impartial.CASES | turnbased.CASES
 
 
 def main() -> None:

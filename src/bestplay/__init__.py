@@ -15,6 +15,8 @@ from bestplay.impartial.games.game import Impartial
 from bestplay.impartial.games.rules import Sum
 from bestplay.impartial.nimber import Nimber
 from bestplay.impartial.result import ImpartialResult, SequenceResult
+from bestplay.turnbased.games.game import CHANCE, TurnBased
+from bestplay.turnbased.result import PiratesResult, TurnBasedResult
 from bestplay.verify.report import CheckReport
 from bestplay.zerosum.games.matrix import MatrixGame
 from bestplay.zerosum.games.oracle import OracleGame
@@ -23,6 +25,7 @@ from bestplay.zerosum.games.structured import StructuredGame
 from bestplay.zerosum.result import Mixture, ZeroSumResult
 
 __all__ = [
+    "CHANCE",
     "CheckError",
     "CheckReport",
     "Comparison",
@@ -36,10 +39,13 @@ __all__ = [
     "Mixture",
     "Nimber",
     "OracleGame",
+    "PiratesResult",
     "Progress",
     "SequenceResult",
     "StructuredGame",
     "Sum",
+    "TurnBased",
+    "TurnBasedResult",
     "ZeroSumResult",
     "check",
     "compare",

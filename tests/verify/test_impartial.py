@@ -13,6 +13,7 @@ from bestplay import CheckError, Impartial, InputError, Sum, check, game, sequen
 from bestplay.catalog.impartial.nim import Nim
 from bestplay.impartial.games.values import pack, unpack
 from bestplay.verify import heaps
+from tests.mangling import mangled
 
 FROZEN = Path(__file__).parents[1] / "frozen"
 
@@ -179,27 +180,6 @@ def test_a_long_table_is_sampled_and_says_so(monkeypatch):
         check(record | {"evidence": record["evidence"] | pack(table)}, one)
 
 
-JUNK = st.sampled_from(
-    [
-        None,
-        True,
-        -1,
-        0,
-        3,
-        10**30,
-        1.5,
-        "x",
-        "7",
-        [],
-        [[]],
-        [0],
-        [[0, 0]],
-        [None, {}],
-        {},
-        {"theorem": 1},
-        {"bytes": 1, "zlib": "?"},
-    ]
-)
 RECORDS = [(stored(name), CASES[name][0]) for name in CASES if name not in ("abridged", "changes")]
 RECORDS += [
     (json.loads(sequence(one, 9, prove=True).to_json()), one) for one in (game("kayles"), game("prime-take"))
@@ -209,17 +189,7 @@ RECORDS += [
 @settings(max_examples=500)
 @given(st.sampled_from(RECORDS), st.data())
 def test_a_mangled_result_never_gives_a_traceback(case, data):
-    place = record = copy.deepcopy(case[0])
-    while True:
-        key = data.draw(st.sampled_from(list(place) if isinstance(place, dict) else range(len(place))))
-        if not (isinstance(place[key], dict | list) and place[key] and data.draw(st.integers(0, 4))):
-            break
-        place = place[key]
-    place[key] = data.draw(JUNK)
-    try:
-        assert isinstance(check(record, case[1]), bestplay.CheckReport)
-    except (CheckError, InputError) as error:
-        assert str(error)  # noqa: PT017
+    assert mangled(*case, data) in (bestplay.CheckReport, CheckError, InputError)
 
 
 @pytest.mark.parametrize(

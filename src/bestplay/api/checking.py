@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from bestplay.api.sources import as_game, as_heap_game
+from bestplay.api.sources import as_game, as_heap_game, kind_of
 from bestplay.catalog import CATALOG
 from bestplay.core.errors import brief
 from bestplay.core.files import PathLike
@@ -13,11 +13,14 @@ from bestplay.formats.headings import LAYOUTS
 from bestplay.formats.results import current, read_result
 from bestplay.formats.rules import names_rules
 from bestplay.impartial.games.game import Impartial
+from bestplay.turnbased.games.pirates import Pirates
 from bestplay.verify.impartial import check_impartial
 from bestplay.verify.implicit import check_oracle_game, check_structured
 from bestplay.verify.matrix import check_matrix
+from bestplay.verify.pirates import check_pirates
 from bestplay.verify.report import CheckReport, require
 from bestplay.verify.sequence import check_sequence
+from bestplay.verify.turnbased import check_turn_based
 from bestplay.zerosum.games.matrix import MatrixGame
 from bestplay.zerosum.games.structured import StructuredGame
 
@@ -47,10 +50,18 @@ def check(result: Result | Mapping[str, Any] | PathLike, game: object, *, labels
     if record["kind"] == "sequence" and (callable(game) or (isinstance(game, str) and game in CATALOG)):
         game = as_heap_game(game)
     loaded = as_game(game, stored_labels(record, game) if labels is None else labels)
-    kinds = ("impartial", "sequence") if isinstance(loaded, Impartial) else ("zero-sum",)
-    require(record["kind"] in kinds, f"the result is of kind {brief(record['kind'])}, the game {kinds[0]}")
-    if isinstance(loaded, Impartial):
-        return (check_sequence if record["kind"] == "sequence" else check_impartial)(record, loaded)
+    kind = kind_of(loaded)
+    if (kind, record["kind"]) == ("impartial", "sequence"):
+        return check_sequence(record, loaded)
+    require(record["kind"] == kind, f"the result is of kind {brief(record['kind'])}, the game {kind}")
+    if kind != "zero-sum":
+        require(
+            record.get("game") == loaded._fingerprint(), "the result is for another game: the fingerprints differ"
+        )
+        if isinstance(loaded, Impartial):
+            return check_impartial(record, loaded)
+        require(not record.get("options"), "the result has options that this game does not take")
+        return check_pirates(record, loaded) if isinstance(loaded, Pirates) else check_turn_based(record, loaded)
     if isinstance(loaded, MatrixGame):
         return check_matrix(record, loaded)
     return (

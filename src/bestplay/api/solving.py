@@ -1,11 +1,11 @@
 """`solve`."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from bestplay.api.runs import conclude, prepare
-from bestplay.api.sources import as_game
+from bestplay.api.sources import as_game, kind_of
 from bestplay.core import validate
 from bestplay.core.budget import Progress
 from bestplay.core.errors import InputError, flag
@@ -14,10 +14,24 @@ from bestplay.formats.games import read_game
 from bestplay.impartial.games.game import Impartial
 from bestplay.impartial.result import ImpartialResult
 from bestplay.impartial.solve import Question, solve_impartial
+from bestplay.turnbased.games.game import TurnBased
+from bestplay.turnbased.games.pirates import Pirates
+from bestplay.turnbased.induction import TIES
+from bestplay.turnbased.pirates.solve import solve_pirates
+from bestplay.turnbased.solve import solve_turn_based
 from bestplay.zerosum.games.matrix import MatrixGame
 from bestplay.zerosum.options import Options
 from bestplay.zerosum.solve_implicit import solve_implicit
 from bestplay.zerosum.solve_matrix import solve_matrix
+
+#: The kinds of game that an option is for, unless that is only zero-sum.
+_KINDS = {
+    "misere": ("impartial",),
+    "winner_only": ("impartial",),
+    "each": ("impartial", "turn-based"),
+    "all": ("impartial", "turn-based"),
+    "ties": ("turn-based",),
+}
 
 
 def solve(
@@ -36,18 +50,20 @@ def solve(
     winner_only: bool = False,
     each: bool = False,
     all: bool = False,
+    ties: str | None = None,
     time_limit: float | None = None,
     max_iterations: int | None = None,
     labels: str | None = None,
     output: PathLike | None = None,
     progress: Callable[[Progress], object] | None = None,
 ) -> Any:
-    """Solve a game, and give a `ZeroSumResult` or an `ImpartialResult`.
+    """Solve a game, and give a `ZeroSumResult`, an `ImpartialResult` or a `TurnBasedResult`.
 
     For an m × n matrix ``A``, find mixed strategies ``x`` and ``y`` with ``max(A y) - min(x'A) <= eps``. The row
     player maximises, and the value lies between those two numbers (von Neumann, 1928).
 
-    For an `Impartial` game, find the winner, the Grundy value and the winning moves. The options from ``method``
+    For an `Impartial` game, find the winner, the Grundy value and the winning moves. For a `TurnBased` game, find
+    subgame-perfect play by backward induction (Kuhn, 1953; Selten, 1965). The options from ``method``
     to ``max_entropy`` are for zero-sum games, but ``seed`` and ``exact`` are accepted for every game.
 
     Args:
@@ -70,11 +86,14 @@ def solve(
         max_entropy: Of all equilibria, give the one of greatest entropy.
         misere: In an impartial game, whoever moves last loses.
         winner_only: Stop once the winner and one winning move are known.
-        each: Solve each part of a sum alone.
-        all: List up to a million winning moves, and not a thousand.
+        each: Solve each part of a sum alone. For the pirates, give what the proposer keeps at each size of crew.
+        all: List up to a million winning moves, and not a thousand. In a turn-based game, list the payoffs that
+            some way to break ties gives.
+        ties: Which of a turn-based player's best moves is made: the ``"first"``, which is the default, the
+            ``"last"``, or the one that gives the others most (``"generous"``) or least (``"spiteful"``) in all.
         time_limit: Stop after this many seconds.
-        max_iterations: Stop after this many iterations. For an impartial game it is the limit on positions, by
-            default 5 million for a search and 300 million for a table of heaps.
+        max_iterations: Stop after this many iterations. For a game that is not zero-sum it is the limit on
+            positions, by default 5 million for a search and 300 million for a table of heaps.
         labels: For a text file, which strategies have labels: ``"both"``, ``"rows"``, ``"cols"`` or
             ``"none"``. By default the cells tell.
         output: Also write the result to this file, as JSON. The path is tried before the work starts.
@@ -93,19 +112,30 @@ def solve(
     switches = {name: validate.switch(flag(name), value) for name, value in switches.items()}
     zero_sum = Options(seed=seed, exact=exact, **options)
     clock, loaded = prepare(game, output, time_limit, max_iterations, progress), as_game(game, labels)
+    kind = kind_of(loaded)
+    for name, value in (options | switches | {"ties": ties}).items():
+        kinds = _KINDS.get(name, ("zero-sum",))
+        if (
+            kind not in kinds
+            and value is not None
+            and value is not False
+            and (name, str(value)) != ("method", "auto")
+        ):
+            raise InputError(f"{flag(name)} is for {' and '.join(kinds)} games, and this one is {kind}")
     if isinstance(loaded, Impartial):
-        _refuse(options, "zero-sum games, and this one is impartial")
         result = solve_impartial(loaded, Question(**switches), clock())
         return conclude(result, output, _advice(result, loaded))
-    _refuse(switches, "impartial games, and this one is zero-sum")
+    if isinstance(loaded, Pirates):
+        if ties is not None:
+            raise InputError("the pirates' tie rule is part of the game: give it the parameter ties=")
+        return conclude(solve_pirates(loaded, switches["each"], switches["all"], clock()), output)
+    if isinstance(loaded, TurnBased):
+        if switches["each"]:
+            raise InputError(f"{flag('each')} is for impartial games and for the pirates")
+        ties = validate.choice(flag("ties"), "first" if ties is None else ties, TIES)
+        return conclude(solve_turn_based(loaded, ties, switches["all"], clock()), output)
     driver = solve_matrix if isinstance(loaded, MatrixGame) else solve_implicit
     return conclude(driver(loaded, zero_sum, clock()), output)
-
-
-def _refuse(options: Mapping[str, Any], reason: str) -> None:
-    for name, value in options.items():
-        if value is not None and value is not False and not (name == "method" and value == "auto"):
-            raise InputError(f"{flag(name)} is for {reason}")
 
 
 def _advice(result: ImpartialResult, game: Impartial) -> str:

@@ -12,11 +12,13 @@ from bestplay.core.files import PathLike
 from bestplay.formats.games import read_game
 from bestplay.formats.rules import call_rules, load_rules, names_rules
 from bestplay.impartial.games.game import Impartial
+from bestplay.turnbased.games.game import TurnBased
+from bestplay.turnbased.games.pirates import Pirates
 from bestplay.zerosum.games.matrix import MatrixGame
 from bestplay.zerosum.games.oracle import OracleGame
 from bestplay.zerosum.games.structured import StructuredGame
 
-_GAMES = (MatrixGame, OracleGame, StructuredGame, Impartial)
+_GAMES = (MatrixGame, OracleGame, StructuredGame, Impartial, TurnBased, Pirates)
 
 
 def game(name: str, /, **parameters: object) -> Any:
@@ -51,6 +53,16 @@ def as_game(source: object, labels: str | None = None) -> Any:
     if inspect.isfunction(source):
         raise InputError("a function is not yet a game: for an impartial one, give Impartial(moves, start)")
     return source if isinstance(source, _GAMES) else MatrixGame(source)
+
+
+def kind_of(game: object) -> str:
+    return (
+        "impartial"
+        if isinstance(game, Impartial)
+        else "turn-based"
+        if isinstance(game, TurnBased | Pirates)
+        else "zero-sum"
+    )
 
 
 def as_heap_game(source: Any) -> Impartial:

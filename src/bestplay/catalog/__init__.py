@@ -1,11 +1,13 @@
 """The named games."""
 
-from bestplay.catalog import blotto, impartial, matrices, numbers, routes
+from bestplay.catalog import blotto, impartial, matrices, numbers, routes, turnbased
 from bestplay.catalog.entry import CatalogEntry
 from bestplay.core.errors import unknown
 
 CATALOG: dict[str, CatalogEntry] = {
-    entry.name: entry for module in (matrices, numbers, blotto, routes, impartial) for entry in module.ENTRIES
+    entry.name: entry
+    for module in (matrices, numbers, blotto, routes, impartial, turnbased)
+    for entry in module.ENTRIES
 }
 
 

@@ -4,10 +4,13 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from bestplay.core import validate
-from bestplay.core.errors import InputError, unknown
+from bestplay.core.errors import InputError, brief, unknown
 from bestplay.core.numbers import Exact
-from bestplay.formats.values import parse_value
+from bestplay.formats.values import MAX_RANGE, parse_value, parse_wholes
 
 #: Takes a parameter's name and a value, from Python or as typed on the command line, and validates it.
 Reader = Callable[[str, Any], Any]
@@ -76,3 +79,29 @@ def numbers(name: str, value: object) -> list[Exact]:
 
 def whole(least: int, most: int | None = None) -> Reader:
     return lambda name, value: validate.whole(name, value, least, most)
+
+
+def naturals(name: str, value: Any, least: int = 0) -> NDArray[Any]:
+    """A list of whole numbers, or one. The array holds Python's own integers if 62 bits do not do."""
+    items = parse_wholes(value) if isinstance(value, str) else value
+    if isinstance(items, range) and items[MAX_RANGE:]:
+        raise InputError(f"{name} may be a range of at most {MAX_RANGE:,} numbers")
+    if isinstance(items, range) and max(abs(items.start), abs(items.stop), abs(items.step)) < 2**62:
+        items = np.arange(items.start, items.stop, items.step)
+    elif hasattr(items, "__array__"):
+        items = np.atleast_1d(items)
+    else:
+        items = list(items) if isinstance(items, Iterable) and not isinstance(items, str | Mapping) else [items]
+        if set(map(type, items)) == {int} and -(2**62) < min(items) <= max(items) < 2**62:
+            items = np.array(items)
+    if isinstance(items, np.ndarray):
+        if items.ndim > 1:
+            raise InputError(f"{name} must be a flat list of whole numbers, not {brief(value)}")
+        if items.dtype.kind in "iu" and items.min(initial=least) >= least and items.max(initial=0) < 2**62:
+            return items.astype(np.int64)
+        items = items.tolist()
+    checked = [
+        item if type(item) is int and item >= least else validate.whole(f"entry {place:,} of {name}", item, least)
+        for place, item in enumerate(items, 1)
+    ]
+    return np.array(checked, np.int64 if max(checked, default=0) < 2**62 else object)

@@ -29,8 +29,15 @@ def solve(
     ] = False,
     misere: Annotated[bool, Option("--misere", help="In an impartial game, whoever moves last loses.")] = False,
     winner_only: Annotated[bool, Option("--winner-only", help="Stop once the winner is known.")] = False,
-    each: Annotated[bool, Option("--each", help="Solve each heap alone, and not their sum.")] = False,
-    every: Annotated[bool, Option("--all", help="List up to a million winning moves.")] = False,
+    each: Annotated[
+        bool, Option("--each", help="Solve each heap alone, or each size of the pirates' crew.")
+    ] = False,
+    every: Annotated[
+        bool, Option("--all", help="List all winning moves, or the outcomes of all ways to break ties.")
+    ] = False,
+    ties: Annotated[
+        str | None, Option(metavar="RULE", help="In a turn-based game: first, last, generous or spiteful.")
+    ] = None,
     time_limit: common.TimeLimit = None,
     max_iterations: common.MaxIterations = None,
     labels: Labels = None,
@@ -62,6 +69,7 @@ def solve(
                 winner_only=winner_only,
                 each=each,
                 all=every,
+                ties=ties,
                 progress=progress,
                 **numbers,
             )

@@ -25,14 +25,18 @@ class Stop(Exception):
         self.reason: Reason = reason
 
 
-def attempt(work: Callable[[], object]) -> Reason | None:
-    """Do the work, and say what stopped it, if anything."""
+def attempt(work: Callable[[], object], memory: bool = False) -> Reason | None:
+    """Do the work, and say what stopped it, if anything. With ``memory``, running out of that is a stop too."""
     try:
         work()
     except KeyboardInterrupt:
         return "interrupt"
     except Stop as stop:
         return stop.reason
+    except MemoryError:
+        if not memory:
+            raise
+        return "memory"
     return None
 
 

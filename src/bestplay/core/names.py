@@ -4,7 +4,8 @@ import dataclasses
 import enum
 import hashlib
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ import numpy as np
 from bestplay.core.errors import InputError, brief
 from bestplay.core.numbers import exact_json
 
+#: A larger table of positions is left out of the evidence.
+MOST_STORED = 100_000
 _SHORT = 10**300
 
 
@@ -53,6 +56,8 @@ def plain(position: Any, strict: bool = False) -> Any:
         return tuple([plain(part, strict) for part in position])
     if isinstance(position, frozenset):
         return tuple(sorted((plain(part, strict) for part in position), key=_order))
+    if isinstance(position, Fraction):
+        return exact_json(position)
     if isinstance(position, np.number | np.bool_):
         return plain(position.item())
     if dataclasses.is_dataclass(position):
@@ -63,6 +68,33 @@ def plain(position: Any, strict: bool = False) -> Any:
     if strict:
         raise Nameless
     return f"<{type(position).__name__}>"
+
+
+def stored(value: Any) -> Any:
+    """A field of a result as JSON types: its own dicts and lists, around exact numbers and users' positions."""
+    if isinstance(value, list | tuple):
+        return [
+            part if part is None or (type(part) is int and -_SHORT < part < _SHORT) else stored(part)
+            for part in value
+        ]
+    if isinstance(value, dict):
+        return {name: stored(part) for name, part in value.items()}
+    name = plain(value)
+    return stored(name) if isinstance(name, tuple) else name
+
+
+def named_rows(key: str, table: Mapping[Any, Any], store: Callable[[Any], Any], name: Any = None) -> dict[str, Any]:
+    """Evidence: pairs of a position and its entry. There is none if that is huge, or a position has no name."""
+    try:
+        if len(table) <= MOST_STORED:
+            return {
+                key: [
+                    (name(own) if name else plain(own, strict=True), store(entry)) for own, entry in table.items()
+                ]
+            }
+    except Nameless:
+        pass
+    return {}
 
 
 def _order(name: Any) -> tuple[int, Any]:
@@ -79,3 +111,12 @@ def fingerprint(*pieces: object) -> str:
         else:
             digest.update(f"{plain(piece.tolist() if isinstance(piece, np.ndarray) else piece)!a}\n".encode())
     return f"sha256:{digest.hexdigest()}"
+
+
+def require_hashable(position: object, what: str) -> None:
+    try:
+        hash(position)
+    except TypeError:
+        raise InputError(
+            f"{what} {brief(position)}, which cannot be hashed; use a tuple for a list, and a frozenset for a set"
+        ) from None

@@ -4,6 +4,7 @@ import math
 import numbers
 import re
 import sys
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 
@@ -100,3 +101,18 @@ def exact_json(number: Exact) -> int | str:
     """An exact number for JSON: an integer, or a string such as ``"-1/18"``."""
     short = number.denominator == 1 and abs(number.numerator) < 10**300  # json refuses very long integers
     return number.numerator if short else exact_text(number)
+
+
+def distribution(given: Sequence[object]) -> list[Exact]:
+    """Exact probabilities. The float 1/3 is a third, and a sum that misses 1 by rounding is mended."""
+    chances: list[Exact] = []
+    for value in given:
+        chance = as_exact(value)
+        if chance is None or chance < 0:
+            raise InputError(f"a probability must be a number from 0 to 1, not {brief(value)}")
+        near = Fraction(chance).limit_denominator(10**6) if isinstance(value, float) else chance
+        chances.append(near if float(near) == value else chance)
+    total = sum(chances)
+    if not -1e-9 <= total - 1 <= 1e-9:
+        raise InputError(f"the probabilities sum to {exact_text(total)}, not 1")
+    return [simplest(chance if total == 1 else Fraction(chance, 1) / total) for chance in chances]

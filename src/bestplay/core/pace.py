@@ -16,9 +16,9 @@ _LONGEST_STRIDE = 4096
 class Pace:
     """A search calls `look` once in every ``stride`` steps. The stride adapts to how long a step takes."""
 
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, budget: Budget, most: float = MOST_POSITIONS) -> None:
         self.budget, self.stride = budget, 1
-        self.limit, self._left = budget.limit(MOST_POSITIONS), 1
+        self.limit, self._left = budget.limit(most), 1
         self._last = time.perf_counter()
         self._next_weighing, self._ceiling = self._last + 0.1, math.nan
 

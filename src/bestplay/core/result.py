@@ -3,8 +3,9 @@
 import json
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar, Literal
 
 from bestplay.core.budget import Reason
@@ -69,3 +70,26 @@ class Result(ABC):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write `to_json` to a file. An older file is replaced only once the new one is whole."""
         write_atomically(path, (self.to_json() + "\n").encode())
+
+
+class Evidence(Mapping[str, Any]):
+    """Evidence that is put together only if somebody asks for it."""
+
+    def __init__(self, gather: Callable[[], dict[str, Any]]) -> None:
+        self._gather = gather
+
+    @cached_property
+    def _fields(self) -> dict[str, Any]:
+        return self._gather()
+
+    def __getitem__(self, name: str) -> Any:
+        return self._fields[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._fields)
+
+    def __len__(self) -> int:
+        return len(self._fields)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (self._fields,)

@@ -1,38 +1,14 @@
 """The results of solving an impartial game, and of tabulating a heap game."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, ClassVar, Literal
 
 from bestplay.core.errors import brief
-from bestplay.core.names import plain
+from bestplay.core.names import stored
 from bestplay.core.result import Result
 
 Winner = Literal["first", "second", "draw"]
-
-
-class Evidence(Mapping[str, Any]):
-    """Evidence that is put together only if somebody asks for it."""
-
-    def __init__(self, gather: Callable[[], dict[str, Any]]) -> None:
-        self._gather = gather
-
-    @cached_property
-    def _fields(self) -> dict[str, Any]:
-        return self._gather()
-
-    def __getitem__(self, name: str) -> Any:
-        return self._fields[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._fields)
-
-    def __len__(self) -> int:
-        return len(self._fields)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return dict, (self._fields,)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -73,10 +49,10 @@ class ImpartialResult(Result):
     def _fields(self, storable: bool) -> dict[str, Any]:
         return {
             "winner": self.winner,
-            "grundy": plain(self.grundy),
-            "winning_moves": [_stored(move) for move in self.winning_moves],
-            "winning_move_count": plain(self.winning_move_count),
-            "drawing_moves": [_stored(move) for move in self.drawing_moves],
+            "grundy": stored(self.grundy),
+            "winning_moves": stored(self.winning_moves),
+            "winning_move_count": stored(self.winning_move_count),
+            "drawing_moves": stored(self.drawing_moves),
             "length": self.length,
             "basis": self.basis,
             "winners": None if self.winners is None else list(self.winners),
@@ -90,14 +66,6 @@ class ImpartialResult(Result):
             return f"ImpartialResult(status={self.status!r}, winners={brief(self.winners)})"
         answer = f"winner={self.winner!r}, grundy={self.grundy}, winning_moves={brief(self.winning_moves)}"
         return f"ImpartialResult(status={self.status!r}, {answer})"
-
-
-def _stored(move: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: _lists(plain(value)) for name, value in move.items()}
-
-
-def _lists(name: Any) -> Any:
-    return [_lists(part) for part in name] if isinstance(name, tuple) else name
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from bestplay.core.budget import Budget, Stop, attempt
+from bestplay.core.budget import Budget, attempt
 from bestplay.core.errors import InputError, flag
 from bestplay.core.names import fingerprint
 from bestplay.core.pace import Pace
+from bestplay.core.result import Evidence
 from bestplay.impartial.games.game import Impartial
 from bestplay.impartial.games.rules import Theorem, listed
 from bestplay.impartial.games.values import Values
@@ -17,7 +18,7 @@ from bestplay.impartial.heaps.guess_xor import MOST_HEAPS, xor_conjectures
 from bestplay.impartial.heaps.rule import RuleTable
 from bestplay.impartial.heaps.table import MOST_HEAPS as LONGEST_TABLE
 from bestplay.impartial.heaps.table import Table
-from bestplay.impartial.result import Evidence, SequenceResult
+from bestplay.impartial.result import SequenceResult
 from bestplay.impartial.search.grundy import Cycle, Search
 
 #: A guess or a proof looks at this many heaps at least, however few values are asked for.
@@ -59,7 +60,7 @@ def tabulate(game: Impartial, upto: int | None, prove: bool, guess: bool, budget
         theorem = theorem if theorem and theorem.grundy else None
         table = _Formula(theorem, budget) if theorem else rules.table(budget) or RuleTable(rules, budget)
         wanted = 0 if upto is None else upto + 1
-        stopped_by = attempt(lambda: _grow(table, wanted, prove, guess))
+        stopped_by = attempt(lambda: _grow(table, wanted, prove, guess), memory=True)
         proof = theorem or table
         if upto is not None:
             fields["values"] = Values(table.first(wanted))
@@ -84,12 +85,9 @@ def tabulate(game: Impartial, upto: int | None, prove: bool, guess: bool, budget
 
 def _grow(table: Table, wanted: int, prove: bool, guess: bool) -> None:
     provable = prove and table.rules.window(1, 1) is not None
-    try:
-        table.reach(max(wanted, GUESS_FROM * guess))
-        if provable:
-            table.reach(max(wanted, PROVE_FROM) if wanted else math.inf)
-    except MemoryError:
-        raise Stop("memory") from None
+    table.reach(max(wanted, GUESS_FROM * guess))
+    if provable:
+        table.reach(max(wanted, PROVE_FROM) if wanted else math.inf)
 
 
 def _are_heaps(position: object) -> bool:

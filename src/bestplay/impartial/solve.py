@@ -10,8 +10,9 @@ import numpy as np
 
 from bestplay.core.budget import Budget, Stop, attempt
 from bestplay.core.errors import InputError
-from bestplay.core.names import Nameless
+from bestplay.core.names import named_rows
 from bestplay.core.pace import Pace
+from bestplay.core.result import Evidence
 from bestplay.impartial.games.game import Component, Impartial
 from bestplay.impartial.games.rules import MisereTheorem, Valuation, listed, parts_of
 from bestplay.impartial.games.values import Values
@@ -19,8 +20,8 @@ from bestplay.impartial.games.whole import Whole
 from bestplay.impartial.heaps.rule import RuleTable
 from bestplay.impartial.heaps.table import MOST_HEAPS
 from bestplay.impartial.moves import LISTED, LISTED_WITH_ALL, MoveList, winning_moves
-from bestplay.impartial.result import Evidence, ImpartialResult
-from bestplay.impartial.search.grundy import MOST_STORED, Cycle, Search
+from bestplay.impartial.result import ImpartialResult
+from bestplay.impartial.search.grundy import Cycle, Search
 from bestplay.impartial.search.outcomes import Lengths, all_outcomes, first_proof
 
 _WINNERS = np.array(["second", "first"], dtype=object)
@@ -39,10 +40,7 @@ class Question:
 
 def solve_impartial(game: Impartial, question: Question, budget: Budget) -> ImpartialResult:
     fingerprint, run = game._fingerprint(), _Run(game, question, budget)
-    try:
-        stopped_by = attempt(run.solve)
-    except MemoryError:
-        stopped_by = "memory"
+    stopped_by = attempt(run.solve, memory=True)
     return ImpartialResult(
         game=fingerprint,
         stopped_by=stopped_by,
@@ -195,9 +193,7 @@ class _Run:
 
 
 def _outcomes(whole: Whole, lengths: Lengths, values: Search | None) -> dict[str, Any]:
-    with contextlib.suppress(Nameless):
-        if len(lengths) <= MOST_STORED:
-            parts = values.evidence().get("values") if values else None
-            table = [(whole.name(state), length) for state, length in lengths.items()]
-            return {"lengths": table, **({"values": parts} if parts else {})}
-    return {}
+    table, parts = named_rows("lengths", lengths, lambda length: length, whole.name), values and values.evidence()
+    if parts == {}:
+        return {}
+    return table | ({"values": parts["values"]} if table and parts and parts["values"] else {})

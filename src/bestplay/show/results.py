@@ -7,6 +7,9 @@ from bestplay.core.result import Result
 from bestplay.impartial.result import ImpartialResult
 from bestplay.show import zerosum
 from bestplay.show.impartial import describe_impartial
+from bestplay.show.pirates import describe_pirates
+from bestplay.show.turnbased import describe_turn_based
+from bestplay.turnbased.result import PiratesResult, TurnBasedResult
 from bestplay.verify.report import CheckReport
 from bestplay.zerosum.result import ZeroSumResult
 
@@ -14,6 +17,10 @@ from bestplay.zerosum.result import ZeroSumResult
 def describe(result: Result, game: Any, everything: bool) -> str:
     if isinstance(result, ImpartialResult):
         return describe_impartial(result, game, everything)
+    if isinstance(result, PiratesResult):
+        return describe_pirates(result, game)
+    if isinstance(result, TurnBasedResult):
+        return describe_turn_based(result, game)
     assert isinstance(result, ZeroSumResult)
     return zerosum.describe(result, game)
 

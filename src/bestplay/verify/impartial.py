@@ -16,7 +16,7 @@ from bestplay.impartial.games.rules import MisereTheorem, Rules, Theorem, listed
 from bestplay.impartial.games.whole import Whole
 from bestplay.verify.heaps import check_heap_evidence, check_residues, check_theorem
 from bestplay.verify.moves import check_moves
-from bestplay.verify.report import CheckReport, Findings, entries, field, require
+from bestplay.verify.report import LEFT_OUT, CheckReport, Findings, entries, field, require
 from bestplay.verify.walks import MOST_MOVES, Outcomes, check_values
 
 Record = Mapping[str, Any]
@@ -26,7 +26,6 @@ _OUTCOMES = {
     "second": "the second player wins",
     "draw": "neither can force a win",
 }
-_LEFT_OUT = "the answer: its evidence was left out, being too large or having positions without lasting names"
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,6 @@ class _Claim:
 
 
 def check_impartial(record: Record, game: Impartial) -> CheckReport:
-    require(record.get("game") == game._fingerprint(), "the result is for another game: the fingerprints differ")
     options, evidence, findings = record.get("options", {}), record.get("evidence", {}), Findings()
     require(
         options in ({}, {"misere": True}), f"the result has options that this game does not take: {brief(options)}"
@@ -154,7 +152,7 @@ def _without_evidence(record: Record, game: Impartial, findings: Findings) -> No
         winners = np.where(theorem.values(game._components[0].parts) != 0, "first", "second").tolist()
         _require_each(record, winners) if record.get("winners") else _require_winner(record, winners[0])
         findings.confirm("the winner follows")
-    findings.doubt(_LEFT_OUT)
+    findings.doubt(LEFT_OUT)
     for name in ("winning_moves", "drawing_moves"):
         check_moves(record, game, name, None, findings)
 

@@ -9,6 +9,8 @@ from typing import Any
 from bestplay.core.errors import CheckError, InputError, brief
 from bestplay.core.numbers import parse_number
 
+LEFT_OUT = "the answer: its evidence was left out, being too large or having positions without lasting names"
+
 
 @dataclass(frozen=True)
 class CheckReport:
@@ -70,13 +72,16 @@ def real(record: object, name: str, where: str = "the result") -> float:
 
 def rational(record: object, name: str, where: str = "the result") -> Fraction:
     """A field that must be an integer or a string such as ``"-1/18"``."""
-    value = field(record, name, where)
+    return exact(field(record, name, where), f"{name!r} of {where}")
+
+
+def exact(value: object, what: str) -> Fraction:
     try:
         number = parse_number(value) if isinstance(value, str) else value
     except InputError:
         number = None
     if isinstance(number, bool) or not isinstance(number, int | Fraction):
-        raise CheckError(f"{name!r} of {where} must be an integer or a fraction, not {brief(value)}")
+        raise CheckError(f"{what} must be an integer or a fraction, not {brief(value)}")
     return Fraction(number)
 
 

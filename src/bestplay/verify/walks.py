@@ -27,27 +27,42 @@ def read_rows(rows: object, what: str, nullable: bool = False) -> dict[Any, Any]
     return table
 
 
-def _walk(starts: Iterable[Any], visit: Callable[[Any], list[Any]], what: str, findings: Findings) -> None:
-    """``visit`` checks a position, and gives those that its claim rests on."""
-    seen = dict.fromkeys(starts)
-    waiting, moves = list(seen)[::-1], 0
+def walk(
+    starts: Iterable[Any],
+    visit: Callable[[Any], list[Any]],
+    what: str,
+    findings: Findings,
+    acyclic: bool = False,
+    seen: dict[Any, None] | None = None,
+) -> None:
+    """``visit`` checks a position, and gives those that its claim rests on. With ``acyclic``, never on itself."""
+    seen, order = {} if seen is None else seen, graphlib.TopologicalSorter[Any]()
+    waiting, moves = [start for start in dict.fromkeys(starts) if start not in seen][::-1], 0
+    seen.update(dict.fromkeys(waiting))
     while waiting and moves < MOST_MOVES:
-        for position in visit(waiting.pop()):
-            moves += 1
-            if position not in seen:
-                seen[position] = None
-                waiting.append(position)
+        position = waiting.pop()
+        following = dict.fromkeys(needed := visit(position))
+        moves += len(needed)
+        if acyclic:
+            order.add(position, *following)
+        waiting += [other for other in following if other not in seen]
+        seen.update(following)
+    try:
+        order.prepare()
+    except graphlib.CycleError as cycle:
+        raise CheckError(
+            f"play can come back to {brief(cycle.args[1][0])}, so the evidence rests on itself"
+        ) from None
     if waiting:
-        findings.confirm(f"{what} at a sample of {len(seen) - len(waiting):,} positions")
-        findings.doubt(f"{what} at the others, which are too many")
+        findings.confirm(f"{what}, at a sample of {len(seen) - len(waiting):,} positions")
+        findings.doubt("the other positions, which are too many")
     else:
-        findings.confirm(f"{what} at all {len(seen):,} positions that the answer rests on")
+        findings.confirm(f"{what}, at all {len(seen):,} positions that the answer rests on")
 
 
 def check_values(rules: Rules, starts: Iterable[Any], rows: object, findings: Findings) -> Callable[[Any], int]:
     """Each value is the mex of the options' values, and play cannot go round in a circle."""
     table, known = read_rows(rows, "the values"), dict[Any, int]()
-    order = graphlib.TopologicalSorter[Any]()
 
     def value(position: Any) -> int:
         if position not in known:
@@ -62,15 +77,9 @@ def check_values(rules: Rules, starts: Iterable[Any], rows: object, findings: Fi
             least == value(position),
             f"the table gives {brief(position)} the value {value(position)}, but the mex of its options is {least}",
         )
-        following = [part for parts in options for part in parts]
-        order.add(position, *following)
-        return following
+        return [part for parts in options for part in parts]
 
-    _walk(starts, visit, "the mex rule", findings)
-    try:
-        order.prepare()
-    except graphlib.CycleError as cycle:
-        raise CheckError(f"play can come back to {brief(cycle.args[1][0])}, which has no Grundy value") from None
+    walk(starts, visit, "the mex rule", findings, acyclic=True)
     return value
 
 
@@ -128,4 +137,4 @@ class Outcomes:
             )
             return options
 
-        _walk(starts, visit, "the outcomes and their lengths" if self._exact else "the outcomes", findings)
+        walk(starts, visit, "the outcomes and their lengths" if self._exact else "the outcomes", findings)

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bestplay.catalog.entry import Parameter
-from bestplay.catalog.impartial.heaps import heap_game, in_pairs, naturals
+from bestplay.catalog.entry import Parameter, naturals
+from bestplay.catalog.impartial.heaps import heap_game, in_pairs
 from bestplay.core.errors import InputError
 from bestplay.impartial import nimber
 from bestplay.impartial.games.rules import LONGEST, Abridged, Positions, Replies, SolvedRules, Sum

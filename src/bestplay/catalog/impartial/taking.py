@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bestplay.catalog.entry import Parameter, whole
-from bestplay.catalog.impartial.heaps import heap_game, naturals, taken
+from bestplay.catalog.entry import Parameter, naturals, whole
+from bestplay.catalog.impartial.heaps import heap_game, taken
 from bestplay.core.budget import Budget
 from bestplay.core.errors import InputError
 from bestplay.formats.values import parse_range

@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bestplay.catalog.entry import CatalogEntry, Parameter
-from bestplay.catalog.impartial.heaps import naturals
+from bestplay.catalog.entry import CatalogEntry, Parameter, naturals
 from bestplay.core.errors import InputError
 from bestplay.impartial.games.game import Component, Impartial
 from bestplay.impartial.games.rules import Replies, SolvedRules, Sum

@@ -8,10 +8,9 @@ from numpy.typing import NDArray
 
 from bestplay.core.budget import Budget, Stop
 from bestplay.core.kernel import Kernel
-from bestplay.core.names import plain
+from bestplay.core.names import MOST_STORED, plain
 from bestplay.impartial.games.rules import Rules, Valuation
 from bestplay.impartial.heaps.table import MOST_HEAPS
-from bestplay.impartial.search.grundy import MOST_STORED
 
 Array = NDArray[Any]
 

@@ -3,9 +3,9 @@
 from typing import Any
 
 from bestplay.core.budget import Budget, Stop
+from bestplay.core.names import MOST_STORED
 from bestplay.core.pace import MOST_POSITIONS
 from bestplay.impartial.games.rules import Rules, Valuation
-from bestplay.impartial.search.grundy import MOST_STORED
 
 
 class WythoffTable(Valuation):

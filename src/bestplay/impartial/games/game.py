@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from bestplay.core.errors import InputError, brief
-from bestplay.core.names import fingerprint
-from bestplay.impartial.games.rules import Positions, Rules, Sum, listed, parts_of, require_hashable
+from bestplay.core.names import fingerprint, require_hashable
+from bestplay.impartial.games.rules import Positions, Rules, Sum, listed, parts_of
 
 
 @dataclass(frozen=True, eq=False)

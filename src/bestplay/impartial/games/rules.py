@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from bestplay.core.budget import Budget
 from bestplay.core.errors import InputError, brief, users_fault
+from bestplay.core.names import require_hashable
 
 #: A list of positions, or an array of heap sizes.
 Positions = Sequence[Any] | NDArray[Any]
@@ -147,15 +148,6 @@ class Rules:
         except InputError as explained:
             return explained
         return users_fault(f"the rule, at position {brief(position)},", error)
-
-
-def require_hashable(position: object, what: str) -> None:
-    try:
-        hash(position)
-    except TypeError:
-        raise InputError(
-            f"{what} {brief(position)}, which cannot be hashed; use a tuple for a list, and a frozenset for a set"
-        ) from None
 
 
 class Valuation(ABC):

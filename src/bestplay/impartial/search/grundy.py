@@ -5,12 +5,9 @@ from typing import Any
 
 from bestplay.core.budget import Stop
 from bestplay.core.errors import InputError
-from bestplay.core.names import Nameless, plain
+from bestplay.core.names import named_rows
 from bestplay.core.pace import Pace
 from bestplay.impartial.games.rules import Rules, Sum, Valuation
-
-#: A larger table is left out of the evidence.
-MOST_STORED = 100_000
 
 # The table holds one integer for a position: its value above these bits, and the length of best play in them.
 _SHIFT = 32
@@ -41,14 +38,8 @@ class Search(Valuation):
         return None if self._split else self._table[position] & _LENGTH
 
     def evidence(self) -> dict[str, Any]:
-        try:
-            if len(self._table) > MOST_STORED:
-                return {}
-            rows = [(plain(position, strict=True), code) for position, code in self._table.items()]
-        except Nameless:
-            return {}
-        lengths = {} if self._split else {"lengths": [(name, code & _LENGTH) for name, code in rows]}
-        return {"values": [(name, code >> _SHIFT) for name, code in rows], **lengths}
+        lengths = {} if self._split else named_rows("lengths", self._table, lambda code: code & _LENGTH)
+        return named_rows("values", self._table, lambda code: code >> _SHIFT) | lengths
 
     def _search(self, position: Any) -> None:
         table, moves, look = self._table, self.rules.moves, self._pace.look

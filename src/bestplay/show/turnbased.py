@@ -1,0 +1,75 @@
+"""The result of a turn-based game as text."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from bestplay.core.names import plain
+from bestplay.core.numbers import exact_text
+from bestplay.show.text import columns, label, plural
+from bestplay.turnbased.games.game import CHANCE, TurnBased
+from bestplay.turnbased.games.interval import IntervalCut
+from bestplay.turnbased.result import TurnBasedResult
+
+_SHOWN = 20
+
+
+def describe_turn_based(result: TurnBasedResult, game: TurnBased) -> str:
+    effort = f"{plural(result.positions, 'position')}, " * bool(result.positions) + f"{result.seconds:.2f} s"
+    if result.payoffs is None:
+        return f"Turn-based game\n\nThe payoffs are not known.\n\nStopped: {effort}"
+
+    def name(player: Any) -> str:
+        return CHANCE if player == CHANCE else label(game._names[player]) if game._names else f"player {player}"
+
+    def move(own: Any) -> str:
+        return f"keep {own:,}" if isinstance(game, IntervalCut) else label(plain(own))
+
+    play, first = result.play or [], result.first_moves or []
+    lines = [f"Turn-based game for {plural(len(result.payoffs), 'player')}", "", "Payoffs:"]
+    lines += _some(columns([[name(player), _number(payoff)] for player, payoff in enumerate(result.payoffs)]))
+    if play:
+        rows = [
+            [
+                name(entry["player"]),
+                move(entry["move"]),
+                f"with probability {entry['probability']}" if "probability" in entry else "",
+            ]
+            for entry in play[:_SHOWN]
+        ]
+        lines += ["", "Line of play:", *_some(columns(rows), len(play))]
+    if len(first) > 1:
+        rest = f" and {len(first) - _SHOWN:,} more" * (len(first) > _SHOWN)
+        lines += ["", f"Equally good first moves: {', '.join(map(move, first[:_SHOWN]))}{rest}"]
+    lines += ["", *ties_matter(result, f'the rule "{result.ties}"')]
+    return "\n".join([*lines, "", effort])
+
+
+def ties_matter(result: TurnBasedResult, rule: str) -> list[str]:
+    if result.unique:
+        return ["Ties do not change the payoffs."]
+    verdict = "It is not known whether ties change" if result.unique is None else "Ties change"
+    if result.outcomes is None:
+        return [f"{verdict} the payoffs. These follow {rule}; --all lists the others."]
+    heading = (
+        plural(len(result.outcomes), "outcome")
+        if result.outcomes_complete
+        else f"at least {len(result.outcomes):,} outcomes"
+    )
+    shown = ["  " + label(", ".join(map(_number, outcome[:200])), 110) for outcome in result.outcomes[: 5 * _SHOWN]]
+    return [
+        f"{verdict} the payoffs. These follow {rule}. There are {heading}:",
+        *_some(shown, len(result.outcomes), 5 * _SHOWN),
+    ]
+
+
+def _some(lines: Sequence[str], count: int | None = None, most: int = _SHOWN) -> list[str]:
+    count = len(lines) if count is None else count
+    return [*lines[:most], *[f"  ... and {count - most:,} more"] * (count > most)]
+
+
+def _number(number: Any) -> str:
+    if number is None:
+        return "dies"
+    text = label(exact_text(number), 60)
+    return f"{text} ≈ {float(number):.6g}" if isinstance(number, Fraction) and abs(number) < 1e300 else text

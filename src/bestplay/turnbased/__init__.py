@@ -1,0 +1,1 @@
+"""Games of perfect information for any number of players, by backward induction."""

@@ -1,0 +1,79 @@
+"""The interval-cutting game in n log n time.
+
+Count +1 for each entry of at least v, and -1 for each other. The maximiser can make sure of v exactly when some
+proper suffix has a sum of at least 0. The minimiser's game is the same, mirrored and negated.
+"""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bestplay.core.pace import Pace
+from bestplay.turnbased.games.game import Payoffs, Reader
+from bestplay.turnbased.games.interval import Interval, IntervalCut
+from bestplay.turnbased.walk import Strategy
+
+Array = NDArray[Any]
+
+
+def _sums(good: Array) -> Array:
+    return np.cumsum(2 * good.view(np.int8) - 1, dtype=np.int32)
+
+
+def _until_even(good: Array) -> Array:
+    """For each start, the length of the shortest run from there whose sum is at least 0, where there is one."""
+    heights = np.append(np.int32(0), _sums(good))
+    order, lengths = heights.argsort(kind="stable").astype(np.int32), np.zeros(len(heights), np.int32)
+    lengths[order[:-1]] = np.diff(order)  # the sum moves in steps of 1, so it comes back to 0 exactly
+    return np.where(good, 1, lengths[:-1])
+
+
+class Cutting(Strategy):
+    def __init__(self, game: IntervalCut, pace: Pace) -> None:
+        self.reader, self.pace, self._values, self._start = Reader(game), pace, game._values, game.start
+        self._scores: dict[Any, Any] = {}
+
+    def _kept(self, position: Interval) -> Array:
+        """The entries that a move may keep, in the order in which they are kept, and negated for the minimiser."""
+        low, high, mover = position
+        return -self._values[low : high - 1] if mover else self._values[low + 1 : high][::-1].copy()
+
+    def _score(self, position: Interval) -> Any:
+        if position not in self._scores:
+            kept = self._kept(position)
+            candidates, low, high = np.sort(kept), 0, len(kept)
+            while high - low > 1:
+                middle = (low + high) // 2
+                low, high = (middle, high) if _sums(kept >= candidates[middle]).max() >= 0 else (low, middle)
+                self.pace.budget.check()
+            best = (
+                candidates.item(low) * (-1 if position[2] else 1) if len(kept) else self._values.item(position[0])
+            )
+            self._scores[position] = best
+        return self._scores[position]
+
+    def payoffs(self, position: Any) -> Payoffs:
+        return self._score(position), -self._score(position)
+
+    def best_moves(self, position: Any) -> list[Any]:
+        sums = _sums(self._kept(position) >= self.payoffs(position)[position[2]])
+        before = np.maximum.accumulate(np.append(np.int32(-1), sums[:-1]))
+        return ((sums > before).nonzero()[0] + 1).tolist()
+
+    def best_move(self, position: Any) -> Any:
+        return self.best_moves(position)[0]
+
+    @cached_property
+    def _shortest(self) -> tuple[Array, Array]:
+        score = self._score(self._start)  # type: ignore[arg-type]
+        return _until_even(self._values[::-1] >= score)[::-1], _until_even(self._values <= score)
+
+    def move_in_line(self, position: Interval) -> int:
+        """The first best move, at once, for a position whose score is that of the start."""
+        low, high, mover = position
+        return int(self._shortest[1][low] if mover else self._shortest[0][high - 1])
+
+    def evidence(self) -> dict[str, Any]:
+        return {"theorem": "the score is the largest upper median of a proper suffix"}

@@ -1,0 +1,51 @@
+"""The rules of the pirates' bargain. Pirates count from 0, the most senior first."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from numpy.typing import NDArray
+
+from bestplay.core.names import fingerprint
+
+#: A share, or None for a pirate who goes overboard.
+Shares = Sequence[int | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Pirates:
+    """The catalog's ``pirates``. ``rule`` is None for more than half, or the least share of the votes."""
+
+    n: int
+    coins: int
+    rule: Fraction | None
+    votes: NDArray[Any] | None
+    proposer_votes: bool
+    bloodthirsty: bool
+    ties: str
+    coalition: tuple[int, ...] | None = None
+
+    def _needed(self, crew: int) -> int:
+        """The votes that a proposal needs, with this many aboard."""
+        if self.votes is not None:
+            return int(self.votes[crew - 1])
+        voters = crew - (not self.proposer_votes)
+        return voters // 2 + 1 if self.rule is None else -(-voters * self.rule.numerator // self.rule.denominator)
+
+    def _to_win(self, crew: int) -> int:
+        """The votes that he needs besides his own. A lone pirate needs none."""
+        return max(0, self._needed(crew) - self.proposer_votes) if crew > 1 else 0
+
+    def _all_to_win(self) -> Iterator[int]:
+        return map(self._to_win, range(1, self.n + 1))
+
+    def _price(self, share: int | None) -> int:
+        """What the vote costs of a pirate who counts on this if the proposal fails."""
+        return 0 if share is None else share + self.bloodthirsty
+
+    def _fingerprint(self) -> str:
+        voting = str(self.rule) if self.votes is None else self.votes[: self.n]
+        return fingerprint(
+            "pirates", self.n, self.coins, voting, self.proposer_votes, self.bloodthirsty, self.ties, self.coalition
+        )

@@ -1,0 +1,97 @@
+"""What a coalition of pirates can do together.
+
+Under a binding pact that all know of, the members aboard act as one player, who wants first that they all live, and
+then coins. Their votes are bought together or not at all. The others go on looking after themselves.
+"""
+
+from collections.abc import Collection, Sequence
+from itertools import combinations
+from typing import Any
+
+from bestplay.core.budget import Budget
+from bestplay.turnbased.games.pirates import Pirates, Shares
+
+#: The coins for some pirates, in the proposal that is made and at the least.
+Payments = tuple[dict[int, int], dict[int, int]]
+
+
+def _cheapest(game: Pirates, prices: dict[int, int], votes: int) -> Payments | None:
+    if votes > len(prices):
+        return None
+    order = sorted(prices, key=lambda pirate: (prices[pirate], -pirate if game.ties == "junior" else pirate))
+    paid = {pirate: prices[pirate] for pirate in order[: max(votes, 0)]}
+    spare = prices[order[len(paid)]] if len(paid) < len(order) else None
+    return paid, {pirate: price for pirate, price in paid.items() if price != spare}
+
+
+def under_pact(game: Pirates, members: Collection[int], budget: Budget) -> list[int | None]:
+    """Everyone's share. The coalition's coins all stand with one member."""
+    shares: list[int | None] = [None] * game.n
+    expected = shares
+    for proposer in reversed(range(game.n)):
+        budget.check()
+        others, votes = range(proposer + 1, game.n), game._to_win(game.n - proposer)
+        bloc = [pirate for pirate in others if pirate in members]
+        prices = {pirate: game._price(expected[pirate]) for pirate in others if pirate not in members}
+        ways = [_cheapest(game, prices, votes - len(bloc) * (proposer in members))]
+        if bloc and proposer not in members and (rest := _cheapest(game, prices, votes - len(bloc))):
+            theirs = [expected[pirate] for pirate in bloc]
+            price = game._price(None if None in theirs else sum(theirs))  # type: ignore[arg-type]
+            fee = {bloc[-1 if game.ties == "junior" else 0]: price}
+            ways.append((rest[0] | fee, rest[1] | fee))
+        cost = min((sum(way[0].values()) for way in ways if way), default=game.coins + 1)
+        if cost > game.coins:
+            continue
+        best = [way for way in ways if way and sum(way[0].values()) == cost]
+        favoured = others[::-1] if game.ties == "junior" else others
+        paid = max((way[0] for way in best), key=lambda paid: [paid.get(pirate, 0) for pirate in favoured])
+        senior = [*[None] * proposer, game.coins - cost]
+        shares = [*senior, *(paid.get(pirate, 0) for pirate in others)]
+        sure = [*senior, *(min(way[1].get(pirate, 0) for way in best) for pirate in others)]
+        expected = sure if game.ties == "cautious" else shares
+    return shares
+
+
+def _split(members: Sequence[int], before: Shares, after: Shares) -> list[int] | None:
+    """A split that leaves every member better off, with the surplus spread evenly. None if there is none."""
+    if any(after[pirate] is None for pirate in members):
+        return None
+    least = [0 if share is None else share + 1 for share in (before[pirate] for pirate in members)]
+    each, extra = divmod(sum(after[pirate] or 0 for pirate in members) - sum(least), len(members))
+    return None if each < 0 else [share + each + (place < extra) for place, share in enumerate(least)]
+
+
+def collusion(game: Pirates, members: Sequence[int], alone: Any, budget: Budget) -> dict[str, Any]:
+    """``alone(crew)`` gives everyone's share, and what he counts on, when that crew plays without a pact."""
+    before, _ = alone(game.n)
+    proposer = before.count(None)
+    crew, bound = game.n - proposer, under_pact(game, set(members), budget)
+    voters, fear = range(proposer + (not game.proposer_votes), game.n), alone(crew - 1)[1]
+    ayes = [pirate for pirate in voters if pirate == proposer or before[pirate] >= game._price(fear[pirate])]
+    needed = game._needed(crew) if crew > 1 else 0
+    split = _split(members, before, bound)
+    after, _ = alone(game.n - bound.count(None))
+    promised = dict(zip(members, split, strict=True)) if split else {}
+    return {
+        "members": list(members),
+        "blocks": len(set(ayes) - set(members)) < needed,
+        "blocks_any": len(set(voters) - set(members)) < needed,
+        "without": sum(before[pirate] or 0 for pirate in members),
+        "binding": sum(bound[pirate] or 0 for pirate in members),
+        "deaths": bound.count(None),
+        "gains": split is not None,
+        "split": split,
+        "broken": after,
+        "renege": [pirate for pirate, share in promised.items() if (after[pirate] or 0) > share],
+        "accept": [pirate for pirate in promised if pirate in ayes and pirate != proposer],
+    }
+
+
+def minimal_coalitions(game: Pirates, before: Shares, budget: Budget) -> list[list[int]]:
+    found: list[list[int]] = []
+    for size in range(2, game.n + 1):
+        for members in combinations(range(game.n), size):
+            new = not any(set(members).issuperset(smaller) for smaller in found)
+            if new and _split(members, before, under_pact(game, members, budget)):
+                found.append(list(members))
+    return found

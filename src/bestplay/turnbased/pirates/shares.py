@@ -1,0 +1,87 @@
+"""Who gets what, round by round."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bestplay.turnbased.games.pirates import Pirates
+from bestplay.turnbased.pirates.rounds import Round
+
+Array = NDArray[Any]
+
+_MOST_PAIRS = 300
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A proposal that passes, for the last ``len(sure)`` pirates: ``price`` goes to ``taken`` of the ``rivals``."""
+
+    sure: Array
+    rivals: Array
+    taken: int
+    price: int
+
+    @property
+    def count(self) -> int:
+        return math.comb(len(self.rivals), self.taken)
+
+    def _paying(self, chosen: Any) -> Array:
+        shares = self.sure.copy()
+        shares[chosen] = self.price
+        return shares
+
+    def chosen(self, ties: str) -> Array:
+        return self._paying(self.rivals[:: -1 if ties == "junior" else 1][: self.taken])
+
+    def every(self, ties: str) -> Iterator[Array]:
+        """The one that the tie rule picks comes first."""
+        for some in combinations(self.rivals[:: -1 if ties == "junior" else 1].tolist(), self.taken):
+            yield self._paying(list(some))
+
+
+def offer(game: Pirates, crew: int, round_: Round, expected: Array) -> Offer:
+    """``expected`` is what those count on who would live if it failed. The others come free."""
+    assert round_.keeps is not None
+    prices, shares = expected + int(game.bloodthirsty), np.zeros(crew, expected.dtype)
+    shares[0], first = round_.keeps, crew - len(expected)
+    np.multiply(prices, prices < round_.price + (not round_.tied), out=shares[first:])
+    rivals = (prices == round_.price).nonzero()[0] + first if round_.tied else np.zeros(0, np.intp)
+    return Offer(shares, rivals, round_.taken * round_.tied, round_.price)
+
+
+def nobody(game: Pirates) -> Array:
+    return np.zeros(0, np.int64 if game.coins < 2**62 else object)
+
+
+def offers(game: Pirates, rounds: Sequence[Round]) -> Iterator[tuple[Offer, Array]]:
+    """For each crew, the proposal that passes in the end, and what those who live count on by it."""
+    expected = nobody(game)
+    for crew, round_ in enumerate(rounds, 1):
+        if round_.keeps is not None:  # as it is for the lone pirate
+            passed = offer(game, crew, round_, expected)
+            expected = passed.sure if game.ties == "cautious" else passed.chosen(game.ties)
+        yield passed, expected
+
+
+def is_unique(game: Pirates, rounds: Sequence[Round]) -> bool | None:
+    """Whether ties change nobody's share. Follow the two shares that each tie could give, until they meet."""
+    passed = [round_ for round_ in rounds if round_.keeps is not None]
+    if passed[-1].tied or game.ties == "cautious":
+        return not passed[-1].tied
+    pairs: set[tuple[int, int]] = set()
+    for round_ in passed:
+
+        def later(share: int, round_: Round = round_) -> int:
+            price = game._price(share)
+            return price if price <= round_.price else 0
+
+        pairs = {(a, b) for a, b in ((later(a), later(b)) for a, b in pairs) if a != b}
+        pairs |= {(round_.price, 0)} if round_.tied else set()
+        if len(pairs) > _MOST_PAIRS:
+            return None
+    return not pairs

@@ -1,0 +1,136 @@
+"""The driver for the pirates' bargain."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from bestplay.core import validate
+from bestplay.core.budget import Budget, attempt
+from bestplay.core.errors import InputError, flag
+from bestplay.turnbased.games.pirates import Pirates
+from bestplay.turnbased.pirates.collusion import collusion, minimal_coalitions
+from bestplay.turnbased.pirates.rounds import Round, rounds
+from bestplay.turnbased.pirates.shares import is_unique, nobody, offer, offers
+from bestplay.turnbased.result import PiratesResult
+from bestplay.turnbased.solve import MOST_OUTCOMES
+
+MOST_WITH_SHARES, MOST_IN_COLLUSION = 100_000, 3000
+_EXPLAINED, _SEARCHED_FOR_COALITIONS = 12, 8
+_PROPOSALS, _SHARES_LISTED = 100, 2000  # and the shares in them, for each one that may be listed
+
+
+def solve_pirates(game: Pirates, each: bool, everything: bool, budget: Budget) -> PiratesResult:
+    if each and (everything or game.coalition):
+        raise InputError(
+            f"{flag('each')} gives only what each proposer keeps, so not "
+            f"{flag('all') if everything else 'coalition='}"
+        )
+    if not each and game.n > (most := MOST_IN_COLLUSION if game.coalition else MOST_WITH_SHARES):
+        what = "collusion is" if game.coalition else "everyone's share is"
+        raise InputError(f"{what} found for up to {most:,} pirates; {flag('each')} gives what the proposer keeps")
+    answer: dict[str, Any] = {}
+    budget.enter("bargaining")
+    work = partial(_keeps, game, answer, budget) if each else partial(_bargain, game, everything, answer, budget)
+    stopped_by = attempt(work)
+    return PiratesResult(
+        game=game._fingerprint(),
+        stopped_by=stopped_by,
+        ties=game.ties,
+        positions=budget.iterations,
+        seconds=budget.seconds,
+        **answer,
+    )
+
+
+def _keeps(game: Pirates, answer: dict[str, Any], budget: Budget) -> None:
+    keeps: list[int | None] = []
+    answer.update(keeps=keeps, unique=True)
+    for round_ in rounds(game):
+        if len(keeps) % 4096 == 0 or len(keeps) >= budget.max_iterations:
+            budget.iterations = len(keeps)
+            budget.step()
+        keeps.append(round_.keeps)
+    budget.iterations = len(keeps)
+
+
+def _everyone(game: Pirates, shares: Any) -> list[int | None]:
+    return [*[None] * (game.n - len(shares)), *shares.tolist()]
+
+
+def _alone(game: Pirates, known: Sequence[Round], crew: int) -> tuple[list[int | None], list[int | None]]:
+    """Everyone's share when the game starts with this crew, and what he counts on."""
+    shares = expected = nobody(game)
+    for passed, expected in islice(offers(game, known[:crew]), max(crew - 1, 0), None):  # noqa: B007
+        shares = passed.chosen(game.ties)
+    return _everyone(game, shares), _everyone(game, expected)
+
+
+def _bargain(game: Pirates, everything: bool, answer: dict[str, Any], budget: Budget) -> None:
+    known = list(rounds(game))
+    for passed, _ in offers(game, known):  # noqa: B007
+        budget.step()
+    most = MOST_OUTCOMES if everything else _PROPOSALS
+    most = max(2, min(most, most * _SHARES_LISTED // game.n))
+    proposals = [_everyone(game, shares) for shares in islice(passed.every(game.ties), most)]
+    payoffs, deaths = proposals[0], game.n - len(passed.sure)
+    play = [{"player": pirate, "move": "overboard"} for pirate in range(deaths)]
+    answer.update(
+        payoffs=payoffs,
+        play=[*play, {"player": deaths, "move": payoffs}],
+        unique=is_unique(game, known),
+        deaths=deaths,
+        proposals=proposals,
+        proposal_count=passed.count,
+        _adviser=partial(_advise, game, known),
+    )
+    if game.n <= _EXPLAINED:
+        answer["rounds"] = [_explained(game, known, crew) for crew in range(1, game.n + 1)]
+    if everything:
+        cautious = (proposals, passed.count == len(proposals))
+        outcomes, complete = cautious if game.ties == "cautious" else _outcomes(game, known, most, budget)
+        answer.update(outcomes=outcomes, outcomes_complete=complete)
+    if game.coalition:
+        answer["collusion"] = collusion(game, game.coalition, partial(_alone, game, known), budget)
+    if game.n <= (_EXPLAINED if everything or game.coalition else _SEARCHED_FOR_COALITIONS):
+        answer["coalitions"] = minimal_coalitions(game, payoffs, budget)
+
+
+def _explained(game: Pirates, known: Sequence[Round], crew: int) -> dict[str, Any]:
+    proposer, fear = game.n - crew, _alone(game, known, crew - 1)[1]
+    prices = {pirate: game._price(fear[pirate]) for pirate in range(proposer + 1, game.n)}
+    order = sorted(prices, key=lambda pirate: (prices[pirate], -pirate if game.ties == "junior" else pirate))
+    bought, enough = sorted(order[: game._to_win(crew)]), game._to_win(crew) < crew
+    return {
+        "crew": crew,
+        "needed": game._needed(crew) if crew > 1 else 0,
+        "prices": [prices.get(pirate) for pirate in range(game.n)],
+        "bought": bought if known[crew - 1].keeps is not None else [],
+        "cost": sum(prices[pirate] for pirate in bought) if enough else None,
+        "shares": _alone(game, known, crew)[0],
+    }
+
+
+def _outcomes(game: Pirates, known: Sequence[Round], most: int, budget: Budget) -> tuple[list[Any], bool]:
+    """Every way for each proposer to break his tie, where all know the way."""
+    found, complete = [nobody(game)], True
+    most = max(2, min(most, 3 * 10**8 // game.n**2))
+    for crew, round_ in enumerate(known, 1):
+        if round_.keeps is None:
+            continue
+        later: dict[Any, Any] = {}
+        for shares in (one for before in found for one in offer(game, crew, round_, before).every(game.ties)):
+            budget.check()
+            later[tuple(shares) if shares.dtype == object else shares.tobytes()] = shares
+            if len(later) > most:
+                complete = False
+                break
+        found = list(later.values())[:most]
+    return [_everyone(game, shares) for shares in found], complete
+
+
+def _advise(game: Pirates, known: Sequence[Round], question: str, position: Any) -> Any:
+    crew = validate.whole("the size of the crew", position, 1, game.n)
+    return (
+        "overboard" if question == "best_move" and known[crew - 1].keeps is None else _alone(game, known, crew)[0]
+    )

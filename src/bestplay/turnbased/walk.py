@@ -1,0 +1,67 @@
+"""What both searches share: recursion without Python's stack, cycles, and what they answer."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Sequence
+from typing import Any
+
+from bestplay.core.errors import InputError, brief
+from bestplay.core.pace import Pace
+from bestplay.turnbased.games.game import Payoffs, Reader
+
+#: A call in progress. It yields a position and the call that solves it, and is sent that call's answer.
+Call = Generator[tuple[Any, "Call"], Any, Any]
+
+_SHOWN = 12
+
+
+def finish(position: Any, call: Call, pace: Pace) -> Any:
+    path, answer = {position: call}, None  # a dict keeps its order, so it is a stack too
+    while True:
+        try:
+            position, inner = call.send(answer)
+        except StopIteration as done:
+            path.popitem()
+            if not path:
+                return done.value
+            last, call = path.popitem()
+            path[last], answer = call, done.value
+            continue
+        if position in path:
+            raise _cycle([*path][[*path].index(position) :])
+        path[position], call, answer = inner, inner, None
+        pace.step(1)
+
+
+def _cycle(positions: Sequence[Any]) -> InputError:
+    names = [brief(position) for position in positions[:_SHOWN]]
+    names += [f"... ({len(positions):,} positions in all)"] * (len(positions) > _SHOWN)
+    return InputError(
+        "play can go round in a cycle, so backward induction has no end to start from: "
+        f"{' → '.join([*names, names[0]])}. "
+        "Put a count of the moves into the position, and end the game at some limit"
+    )
+
+
+class Strategy(ABC):
+    """Subgame-perfect play from any position. It searches further when it is asked about one that is new."""
+
+    reader: Reader
+    pace: Pace
+
+    @abstractmethod
+    def payoffs(self, position: Any) -> Payoffs: ...
+
+    @abstractmethod
+    def best_moves(self, position: Any) -> list[Any]:
+        """The labels of all moves that are best for the player, given the play that follows."""
+
+    @abstractmethod
+    def best_move(self, position: Any) -> Any:
+        """The one of them that the tie rule picks."""
+
+    def outcomes(self, position: Any, most: int) -> tuple[list[Payoffs], bool]:
+        """Up to ``most`` payoff lists that some way to break ties gives, and whether those are all."""
+        return [self.payoffs(position)], True
+
+    @abstractmethod
+    def evidence(self) -> dict[str, Any]: ...
