@@ -2,9 +2,9 @@
 
 import argparse
 
-from benchmarks import impartial, matrix, oracle, turnbased
+from benchmarks import impartial, matrix, oracle, trees, turnbased
 
-CASES = matrix.CASES | oracle.CASES | impartial.CASES | turnbased.CASES
+CASES = matrix.CASES | oracle.CASES | impartial.CASES | turnbased.CASES | trees.CASES
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ import bestplay
 @pytest.mark.parametrize("name", bestplay.games())
 def test_the_example_is_solved_and_checked(name, run, tmp_path):
     example = bestplay.games()[name].example.split()
-    assert f"bestplay solve {name} {' '.join(example)}" in run("games", name).stdout
+    assert " ".join(["bestplay solve", name, *example]) in run("games", name).stdout
     assert name in run("games").stdout
     assert run("solve", name, *example, "--output", tmp_path / "r.json").exit_code == 0
     assert run("check", tmp_path / "r.json", name, *example).exit_code == 0

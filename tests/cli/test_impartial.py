@@ -93,3 +93,9 @@ def test_small_answers_do_not_load_the_compiler():
         "sys.exit('numba' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_check_that_confirms_nothing_does_not_pass(run, write, tmp_path):
+    path, output = write(RULES, "rules.py"), tmp_path / "r.json"
+    run("solve", f"{path}:endless", "--max-iterations", "10", "--output", output)
+    assert run("check", output, f"{path}:endless").exit_code == 3

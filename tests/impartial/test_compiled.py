@@ -3,12 +3,14 @@
 import math
 from math import isqrt
 
+import numpy as np
 import pytest
 
 import bestplay
 from bestplay import Sum
+from bestplay.core.budget import Budget
 from bestplay.impartial.heaps import rule as tables
-from bestplay.impartial.heaps.compiled import CompiledRule
+from bestplay.impartial.heaps.compiled import CompiledRule, translate
 from tests import naive_impartial as naive
 
 TAKES, LIMIT, k = [1, 4, 7], 3, 2
@@ -65,6 +67,33 @@ def text(n):
     return {n - int(digit) for digit in str(n) if digit != "0"}
 
 
+def used_twice(n):
+    takes = (k for k in (1, 2, 3) if k <= n % 10)
+    if n % 100 == 52:
+        yield n - max(takes)
+    for k in takes:
+        yield n - k
+
+
+def paired_twice(n):
+    pairs = enumerate(range(n % 4))
+    for _ in range(2):
+        for k, _ in pairs:
+            yield n - 1 - k
+
+
+def rounding(n):
+    return [n - 1 - int((n + 208_000) ** 3 / 3) % 2] if n % 10 > 1 else []
+
+
+def inverting(n):
+    return [n - 1] if n % 3 and ~(n > 5) else []
+
+
+def lazy(n):
+    return [n - k for k in (1, 2) if k <= n and not all(n % d for d in range(k, 10**12))]
+
+
 def closure(step):
     return lambda n: (n - step * j for j in range(1, 3) if step * j <= n and math.gcd(n, j) == 1)
 
@@ -86,14 +115,16 @@ def filled(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "rule", [listing, splitting, appending, wide, closure(2), closure(3)], ids=lambda f: f.__name__
+    "rule", [listing, splitting, appending, wide, inverting, lazy, closure(2), closure(3)], ids=lambda f: f.__name__
 )
 def test_these_compile(rule, filled):
     assert bestplay.sequence(rule, 1000).values == naive.table(rule, 1000)
     assert sum(filled) > 900
 
 
-@pytest.mark.parametrize("rule", [wrapping, wrapping_later, leaving, text], ids=lambda f: f.__name__)
+@pytest.mark.parametrize(
+    "rule", [wrapping, wrapping_later, leaving, text, used_twice, paired_twice, rounding], ids=lambda f: f.__name__
+)
 def test_these_go_back_to_python(rule, filled):
     assert bestplay.sequence(rule, 1000).values == naive.table(rule, 1000)
     assert sum(filled) < 900
@@ -120,3 +151,23 @@ def test_a_fault_is_reported_as_python_would(filled):
 
     with pytest.raises(bestplay.InputError, match="position 700, raised ZeroDivisionError"):
         bestplay.sequence(rule, 1000)
+
+
+def test_an_unbound_variable_is_not_read_as_0(filled):
+    def rule(n):
+        if n != 701:
+            take = 2
+        return [n - take] if n >= 2 else []
+
+    with pytest.raises(bestplay.InputError, match="position 701, raised UnboundLocalError"):
+        bestplay.sequence(rule, 1000)
+
+
+def test_the_kernel_gives_up_on_an_endless_loop():
+    def rule(n):
+        while n == 5:
+            pass
+        return range(n)
+
+    assert translate(rule).fill(Budget(), np.zeros(5, np.uint8), 0, 5) == 5
+    assert translate(rule).fill(Budget(), np.zeros(9, np.uint8), 0, 9) is None

@@ -220,3 +220,21 @@ def test_positions_without_names_leave_no_evidence():
     nodes = [object(), object()]
     game = Impartial({nodes[1]: nodes[:1]}, nodes[1])
     assert "left out" in bestplay.check(solve(game), game).unconfirmed[0]
+
+
+def test_a_position_and_a_sum_of_it_alone_are_one_move():
+    for options in ({}, {"winner_only": True}, {"misere": True}):
+        assert checked(Impartial(lambda n: [n - 1, Sum(n - 1)] if n else [], 3), **options).winning_move_count != 2
+
+
+def test_positions_with_one_name_leave_no_evidence():
+    game = Impartial({"s": [(1, 2), frozenset([1, 2])], frozenset([1, 2]): [(1, 2)]}, "s")
+    assert (
+        "left out"
+        in bestplay.check(solve(game).to_dict() | {"winning_moves": [], "status": "limit"}, game).unconfirmed[0]
+    )
+
+
+def test_a_rule_at_a_million_can_be_checked():
+    game = Impartial(lambda n: [n - take for take in (1, 3, 4) if take <= n], 10**6 + 2)
+    assert "the mex rule" in bestplay.check(solve(game), game).confirmed[0]

@@ -228,3 +228,8 @@ def test_rules_that_leave_the_table():
             sequence(rule, 1000)
     with pytest.raises(InputError, match="beyond the limit"):
         sequence("nim", 10**18)
+
+
+def test_a_game_without_moves_has_a_period():
+    result = sequence(game("octal", code="0.0"), prove=True)
+    assert (result.period, result.preperiod, result.proved) == (1, 0, True)

@@ -78,7 +78,7 @@ def test_every_false_claim_is_caught(name):
         ("search", {"winning_moves": [{"part": 0, "from": 7, "to": [5]}]}, "not one of the winning moves"),
         ("search", {"winning_moves": [{"part": 0, "from": 7, "to": [3]}]}, "not legal"),
         ("search", {"length": 3}, "length"),
-        ("theorem", {"winning_move_count": 2}, "1 winning moves, not 2"),
+        ("theorem", {"winning_move_count": 2}, "winning moves is 1, not 2"),
         ("abridged", {"winning_moves": [{"part": 0, "from": 4096, "to": None, "run": [2, 4095]}]}, "not one of"),
         (
             "changes",

@@ -3,7 +3,7 @@
 from bestplay.api.checking import check, stored_labels
 from bestplay.api.impartial import equivalent, sequence
 from bestplay.api.solving import solve
-from bestplay.api.sources import build_game, game, games, is_bare_rule, load, named_source
+from bestplay.api.sources import build_game, game, games, is_bare_rule, load, named_source, openspiel_policy, save
 
 __all__ = [
     "build_game",
@@ -14,6 +14,8 @@ __all__ = [
     "is_bare_rule",
     "load",
     "named_source",
+    "openspiel_policy",
+    "save",
     "sequence",
     "solve",
     "stored_labels",

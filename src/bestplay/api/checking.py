@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from bestplay.api.sources import as_game, as_heap_game, kind_of
+from bestplay.api.sources import as_game, as_heap_game, kind_of, solved_as
 from bestplay.catalog import CATALOG
 from bestplay.core.errors import brief
 from bestplay.core.files import PathLike
@@ -16,13 +16,18 @@ from bestplay.impartial.games.game import Impartial
 from bestplay.turnbased.games.pirates import Pirates
 from bestplay.verify.impartial import check_impartial
 from bestplay.verify.implicit import check_oracle_game, check_structured
+from bestplay.verify.markov import check_markov
 from bestplay.verify.matrix import check_matrix
 from bestplay.verify.pirates import check_pirates
 from bestplay.verify.report import CheckReport, require
 from bestplay.verify.sequence import check_sequence
+from bestplay.verify.trees import check_tree
 from bestplay.verify.turnbased import check_turn_based
+from bestplay.zerosum.games.markov import MarkovGame
 from bestplay.zerosum.games.matrix import MatrixGame
+from bestplay.zerosum.games.sequences import require_solvable
 from bestplay.zerosum.games.structured import StructuredGame
+from bestplay.zerosum.games.tree import TreeGame
 
 
 def check(result: Result | Mapping[str, Any] | PathLike, game: object, *, labels: str | None = None) -> CheckReport:
@@ -50,6 +55,10 @@ def check(result: Result | Mapping[str, Any] | PathLike, game: object, *, labels
     if record["kind"] == "sequence" and (callable(game) or (isinstance(game, str) and game in CATALOG)):
         game = as_heap_game(game)
     loaded = as_game(game, stored_labels(record, game) if labels is None else labels)
+    if isinstance(loaded, TreeGame) and record["kind"] == "zero-sum":
+        require_solvable(loaded._tree)
+        return check_tree(record, loaded._tree)
+    loaded = solved_as(loaded, zero_sum=False)
     kind = kind_of(loaded)
     if (kind, record["kind"]) == ("impartial", "sequence"):
         return check_sequence(record, loaded)
@@ -62,6 +71,8 @@ def check(result: Result | Mapping[str, Any] | PathLike, game: object, *, labels
             return check_impartial(record, loaded)
         require(not record.get("options"), "the result has options that this game does not take")
         return check_pirates(record, loaded) if isinstance(loaded, Pirates) else check_turn_based(record, loaded)
+    if isinstance(loaded, MarkovGame):
+        return check_markov(record, loaded)
     if isinstance(loaded, MatrixGame):
         return check_matrix(record, loaded)
     return (

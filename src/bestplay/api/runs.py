@@ -45,6 +45,8 @@ def conclude(result: R, output: PathLike | None, advice: str = "") -> R:
 def why_stopped(result: Any) -> str:
     """For a result that counts positions."""
     positions = f"{result.positions:,} positions"
+    if result.stopped_by == "max_iterations" and not result.positions:
+        return f"the game has more positions than the limit, which {flag('max_iterations')} sets; nothing was done"
     return {
         "interrupt": f"interrupted after {positions}",
         "time_limit": f"stopped at the time limit after {positions}; raise {flag('time_limit')} to go on",
@@ -66,4 +68,6 @@ def _open_gap(result: ZeroSumResult) -> str:
         return f"stopped at a limit {state}; raise {flag(str(result.stopped_by))} to finish"
     if gap <= result.eps:
         return "floating point cannot tell which strategies are optimal, so the entropy is not the greatest"
-    return f"floating point gets no closer, {state}; raise {flag('eps')}, or use {flag('exact')}"
+    return f"floating point gets no closer, {state}; raise {flag('eps')}" + f", or use {flag('exact')}" * (
+        not result.values
+    )

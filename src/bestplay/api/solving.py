@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from bestplay.api.runs import conclude, prepare
-from bestplay.api.sources import as_game, kind_of
+from bestplay.api.sources import as_game, kind_of, solved_as
 from bestplay.core import validate
 from bestplay.core.budget import Progress
 from bestplay.core.errors import InputError, flag
@@ -19,7 +19,9 @@ from bestplay.turnbased.games.pirates import Pirates
 from bestplay.turnbased.induction import TIES
 from bestplay.turnbased.pirates.solve import solve_pirates
 from bestplay.turnbased.solve import solve_turn_based
+from bestplay.zerosum.games.markov import MarkovGame
 from bestplay.zerosum.games.matrix import MatrixGame
+from bestplay.zerosum.markov.solve import solve_markov
 from bestplay.zerosum.options import Options
 from bestplay.zerosum.solve_implicit import solve_implicit
 from bestplay.zerosum.solve_matrix import solve_matrix
@@ -112,6 +114,10 @@ def solve(
     switches = {name: validate.switch(flag(name), value) for name, value in switches.items()}
     zero_sum = Options(seed=seed, exact=exact, **options)
     clock, loaded = prepare(game, output, time_limit, max_iterations, progress), as_game(game, labels)
+    asked = [
+        name for name, value in options.items() if value is not None and value is not False and str(value) != "auto"
+    ]
+    loaded = solved_as(loaded, zero_sum=bool(asked))
     kind = kind_of(loaded)
     for name, value in (options | switches | {"ties": ties}).items():
         kinds = _KINDS.get(name, ("zero-sum",))
@@ -134,7 +140,8 @@ def solve(
             raise InputError(f"{flag('each')} is for impartial games and for the pirates")
         ties = validate.choice(flag("ties"), "first" if ties is None else ties, TIES)
         return conclude(solve_turn_based(loaded, ties, switches["all"], clock()), output)
-    driver = solve_matrix if isinstance(loaded, MatrixGame) else solve_implicit
+    driver: Any = solve_matrix if isinstance(loaded, MatrixGame) else solve_implicit
+    driver = solve_markov if isinstance(loaded, MarkovGame) else driver
     return conclude(driver(loaded, zero_sum, clock()), output)
 
 
@@ -144,12 +151,14 @@ def _advice(result: ImpartialResult, game: Impartial) -> str:
     ):
         return ""
     return (
-        f". The game may never end. If it is on one large heap, sequence with {flag('guess')} looks for a pattern"
+        ". The game may never end, as when the rule lacks a base case. If it is on one large heap, sequence with "
+        f"{flag('guess')} looks for a pattern"
     )
 
 
 def _clusters(source: object) -> MatrixGame:
     try:
-        return read_game(source) if isinstance(source, str | os.PathLike) else MatrixGame(source)
+        found = read_game(source) if isinstance(source, str | os.PathLike) else source
+        return found if isinstance(found, MatrixGame) else MatrixGame(found)
     except InputError as error:
         raise InputError(f"{flag('clusters')}: {error}") from None

@@ -3,6 +3,7 @@
 import inspect
 import os
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from bestplay.catalog import CATALOG, look_up
@@ -10,15 +11,21 @@ from bestplay.catalog.entry import CatalogEntry
 from bestplay.core.errors import InputError, brief, flag, unknown
 from bestplay.core.files import PathLike
 from bestplay.formats.games import read_game
+from bestplay.formats.openspiel import PREFIX, from_openspiel, is_openspiel, load_openspiel, to_policy
 from bestplay.formats.rules import call_rules, load_rules, names_rules
+from bestplay.formats.trees import in_turns
+from bestplay.formats.writing import write_game
 from bestplay.impartial.games.game import Impartial
 from bestplay.turnbased.games.game import TurnBased
 from bestplay.turnbased.games.pirates import Pirates
+from bestplay.zerosum.games.markov import MarkovGame
 from bestplay.zerosum.games.matrix import MatrixGame
 from bestplay.zerosum.games.oracle import OracleGame
 from bestplay.zerosum.games.structured import StructuredGame
+from bestplay.zerosum.games.tree import TreeGame
+from bestplay.zerosum.result import ZeroSumResult
 
-_GAMES = (MatrixGame, OracleGame, StructuredGame, Impartial, TurnBased, Pirates)
+_GAMES = (MatrixGame, OracleGame, StructuredGame, Impartial, TurnBased, Pirates, TreeGame, MarkovGame)
 
 
 def game(name: str, /, **parameters: object) -> Any:
@@ -32,12 +39,44 @@ def games() -> dict[str, CatalogEntry]:
 
 
 def load(path: PathLike, *, labels: str | None = None) -> Any:
-    """Read a game from a text table or a ``.npy`` file; ``"-"`` is standard input. No file's code is run."""
+    """Read a game from a table, a ``.npy``, ``.nfg`` or ``.efg`` file, or the JSON form of a Markov game.
+
+    ``"-"`` is standard input, and ``"openspiel:kuhn_poker"`` is that game of OpenSpiel. No file's code is run.
+    """
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"load needs the path of a file, not {brief(path)}")
     if isinstance(path, str) and path in CATALOG and not os.path.exists(path):
         raise InputError(f"there is no file {path}; for the catalog's game use bestplay.game({path!r}, ...)")
+    if isinstance(path, str) and path.startswith(PREFIX):
+        _refuse_labels(labels)
+        return load_openspiel(path)
     return read_game(path, labels)
+
+
+def save(game: object, path: PathLike) -> None:
+    """Write a game as ``.csv``, ``.tsv``, ``.npy``, ``.nfg`` or ``.efg``, or a Markov game as ``.json``."""
+    write_game(as_game(game), path)
+
+
+def openspiel_policy(result: Any, game: Any) -> Any:
+    """A result's strategies as an ``open_spiel.python.policy.TabularPolicy`` for the ``pyspiel`` game.
+
+    If that has simultaneous moves, the policy is for ``pyspiel.convert_to_turn_based(game)``.
+    """
+    strategies = (
+        [result.row, result.col] if isinstance(result, ZeroSumResult) else getattr(result, "strategy", None)
+    )
+    if not is_openspiel(game) or strategies is None or len(strategies) != game.num_players():
+        raise InputError("openspiel_policy needs the result of solving a pyspiel game, and that game")
+    return to_policy(strategies, game)
+
+
+def solved_as(game: Any, zero_sum: bool) -> Any:
+    """A tree goes to backward induction if it hides nothing, unless ``zero_sum`` asks for those solvers."""
+    if not isinstance(game, TreeGame):
+        return game
+    plain = game._from_rules or zero_sum or game._tree.hidden() is not None
+    return game._form if plain else in_turns(game._tree)
 
 
 def _refuse_labels(labels: str | None) -> None:
@@ -50,6 +89,8 @@ def as_game(source: object, labels: str | None = None) -> Any:
     if isinstance(source, str | os.PathLike):
         return load(source, labels=labels)
     _refuse_labels(labels)
+    if is_openspiel(source):
+        return from_openspiel(source)
     if inspect.isfunction(source):
         raise InputError("a function is not yet a game: for an impartial one, give Impartial(moves, start)")
     return source if isinstance(source, _GAMES) else MatrixGame(source)
@@ -93,6 +134,9 @@ def named_source(spec: str, labels: str | None = None) -> Any:
         source = spec if spec in CATALOG else load_rules(spec)
         _refuse_labels(labels)
         return source if spec in CATALOG or callable(source) else as_game(source)
+    if spec.startswith(PREFIX):
+        _refuse_labels(labels)
+        return partial(load_openspiel, spec)
     if spec.endswith(".py"):
         raise InputError(f"name the game inside {spec}, as in {spec}:game")
     if spec != "-" and not os.path.exists(spec) and spec.replace("-", "_").isidentifier():
@@ -107,6 +151,8 @@ def build_game(source: Any, parameters: Mapping[str, object], seed: int | None =
         if parameters:
             raise InputError(f"this game takes no parameters, but {', '.join(parameters)} was given")
         return as_game(source)
+    if getattr(source, "func", None) is load_openspiel:
+        return source(**parameters)
     if inspect.isgeneratorfunction(source):
         raise InputError(
             f"{source.__name__} yields moves; name a game, as in game = Impartial({source.__name__}, start)"

@@ -6,13 +6,14 @@ import typer
 
 from bestplay.cli.check import check
 from bestplay.cli.compare import compare
+from bestplay.cli.convert import convert
 from bestplay.cli.games import games
 from bestplay.cli.reproduce import reproduce
 from bestplay.cli.sequence import sequence
 from bestplay.cli.solve import solve
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (solve, sequence, check, games, compare, reproduce):
+for command in (solve, sequence, check, games, convert, compare, reproduce):
     app.command()(command)
 
 

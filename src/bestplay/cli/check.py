@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from bestplay import api
-from bestplay.cli.common import Game, Labels, Parameters, open_game, reporting, users_code
+from bestplay.cli.common import AT_LIMIT, Game, Labels, Parameters, open_game, reporting, users_code
 from bestplay.formats.results import read_result
 from bestplay.show.results import verdict
 from bestplay.show.text import printable
@@ -27,3 +27,5 @@ def check(
         for heading, claims in (("Confirmed", report.confirmed), ("Not checked", report.unconfirmed)):
             for claim in claims:
                 print(f"  {heading}: {printable(claim)}")
+    if not report.confirmed:
+        raise typer.Exit(AT_LIMIT)

@@ -21,7 +21,7 @@ CHECK_FAILED, BAD_INPUT, AT_LIMIT, INTERRUPTED = 1, 2, 3, 130
 Game = Annotated[
     str,
     typer.Argument(
-        metavar="GAME", help="A catalog name, a table or .npy file, - for standard input, or rules.py:name."
+        metavar="GAME", help="A catalog name, a file, - for standard input, rules.py:name, or openspiel:name."
     ),
 ]
 Parameters = Annotated[

@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from fractions import Fraction
 from inspect import currentframe
 
 #: Whether messages should spell options as command-line flags.
@@ -50,7 +51,7 @@ def flag(name: str) -> str:
 def brief(value: object) -> str:
     """A value quoted for a message: short, and with control characters escaped."""
     try:
-        return _BRIEF.repr(value)
+        return _BRIEF.repr(value) if not isinstance(value, Fraction) else _BRIEF.repr(str(value)).strip("'")
     except ValueError:  # an integer with more digits than Python prints
         return "a huge number"
 

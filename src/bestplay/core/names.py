@@ -84,14 +84,13 @@ def stored(value: Any) -> Any:
 
 
 def named_rows(key: str, table: Mapping[Any, Any], store: Callable[[Any], Any], name: Any = None) -> dict[str, Any]:
-    """Evidence: pairs of a position and its entry. There is none if that is huge, or a position has no name."""
+    """Evidence: pairs of a position and its entry. There is none if that is huge, or the names do not do."""
     try:
-        if len(table) <= MOST_STORED:
-            return {
-                key: [
-                    (name(own) if name else plain(own, strict=True), store(entry)) for own, entry in table.items()
-                ]
-            }
+        names = (
+            [name(own) if name else plain(own, strict=True) for own in table] if len(table) <= MOST_STORED else None
+        )
+        if names is not None and len(set(names)) == len(names):
+            return {key: list(zip(names, map(store, table.values()), strict=True))}
     except Nameless:
         pass
     return {}
@@ -120,3 +119,16 @@ def require_hashable(position: object, what: str) -> None:
         raise InputError(
             f"{what} {brief(position)}, which cannot be hashed; use a tuple for a list, and a frozenset for a set"
         ) from None
+
+
+def distinct(names: Sequence[Any]) -> list[Any]:
+    """The names, where one that was used before gets a suffix such as " (2)"."""
+    taken, copies, found = set(names), dict[Hashable, int](), list(names)
+    for index, name in enumerate(names if len(taken) < len(names) else ()):
+        if name in copies:
+            while found[index] in taken:
+                copies[name] += 1
+                found[index] = f"{name} ({copies[name]})"
+            taken.add(found[index])
+        copies.setdefault(name, 1)
+    return found

@@ -11,13 +11,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from bestplay import api
+from bestplay.api.sources import kind_of, solved_as
 from bestplay.core import validate
 from bestplay.core.errors import InputError, LimitWarning, flag, on_command_line, warn
 from bestplay.core.kernel import cores
 from bestplay.formats.rules import RULES_MODULE
-from bestplay.zerosum.games.matrix import MatrixGame
-from bestplay.zerosum.games.oracle import OracleGame
-from bestplay.zerosum.games.structured import StructuredGame
 
 MEASURES = ("iterations", "oracle_calls", "seconds")
 _WARM_UP_SECONDS = 10
@@ -115,11 +113,14 @@ def _trial(setting: Setting, seed: int, spelling: bool) -> tuple[Any, ...]:
     on_command_line.set(spelling)
     with warnings.catch_warnings(action="ignore", category=LimitWarning):
         game, modules = setting.build(seed), len(sys.modules)
-        if not isinstance(game, MatrixGame | OracleGame | StructuredGame):
+        if kind_of(game) != "zero-sum":
             raise InputError("compare is for zero-sum games, which have several methods")
+        game = solved_as(game, zero_sum=True)
         result = api.solve(game, seed=seed, **setting.options)
         if len(sys.modules) > modules and result.seconds < _WARM_UP_SECONDS and result.status == "solved":
-            result = api.solve(setting.build(seed), seed=seed, **setting.options)  # timed without the imports
+            result = api.solve(
+                solved_as(setting.build(seed), True), seed=seed, **setting.options
+            )  # timed without the imports
     if result.stopped_by == "interrupt":
         raise KeyboardInterrupt
     return result.status == "solved", *(getattr(result, measure) for measure in MEASURES)

@@ -16,7 +16,7 @@ from bestplay.core.numbers import Exact, as_exact
 from bestplay.formats.headings import is_word
 from bestplay.formats.text import read_grid
 
-_INLINE = re.compile(r"\w+-\w+(,\w+-\w+)+")
+_INLINE = re.compile(r"\w+-\w+(,\w+-\w+)*")
 _HEADERS = {("from", "to"), ("source", "target"), ("src", "dst"), ("tail", "head"), ("start", "end")}
 
 
@@ -54,6 +54,8 @@ def read_edges(source: object) -> EdgeList:
     """
     if isinstance(source, str) and _INLINE.fullmatch(source) and not os.path.exists(source):
         source = [edge.split("-") for edge in source.split(",")]
+    elif isinstance(source, str) and source.startswith("@") and not os.path.exists(source):
+        source = source[1:]
     rows = _from_file(source) if isinstance(source, str | os.PathLike) else _from_python(source)
     numbers: dict[Hashable, int] = {}
     ends, costs = [], []

@@ -17,16 +17,26 @@ _QUOTED = re.compile(r'"[^"]*"')
 _LABELLED = re.compile(r"\s*#\S*[,;\s]+[-+.\d]")
 
 
+def _encoding(data: bytes) -> str:
+    return next((encoding for mark, encoding in _MARKS if data.startswith(mark)), "utf-8-sig")
+
+
+def start_of(data: bytes) -> str:
+    """Enough of the text to tell its format."""
+    return data[:4096].decode(_encoding(data), "ignore")
+
+
 def decode(data: bytes, name: str) -> str:
     """UTF-8, or whichever Unicode encoding a byte-order mark names."""
-    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), "utf-8-sig")
     try:
-        text = data.decode(encoding)
+        text = data.decode(_encoding(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{name}, line {line}: this is not UTF-8 text; save the table as CSV in UTF-8") from None
+        raise InputError(
+            f"{name}, line {line}: this is not UTF-8 text; save it as UTF-8, and a table as CSV"
+        ) from None
     if "\0" in text:
-        raise InputError(f"{name} is not UTF-8 text; save the table as CSV in UTF-8")
+        raise InputError(f"{name} is not UTF-8 text; save it as UTF-8, and a table as CSV")
     return text
 
 
@@ -91,3 +101,8 @@ def _separator(lines: list[str]) -> str | None:
             aligned = separator == "\t" and any(re.search(r"\t[\d.+-]+ +[\d.+-]+(\s|$)", "\t" + s) for s in sample)
             return None if aligned else separator
     return None
+
+
+def inert(text: str) -> str:
+    """A cell for a CSV file. Text that a spreadsheet would run as a formula gets an apostrophe."""
+    return "'" + text if text.startswith((*"=+-@\t\r",)) else text

@@ -10,7 +10,7 @@ import numpy as np
 
 from bestplay.core.budget import Budget, Stop, attempt
 from bestplay.core.errors import InputError
-from bestplay.core.names import named_rows
+from bestplay.core.names import MOST_STORED, named_rows
 from bestplay.core.pace import Pace
 from bestplay.core.result import Evidence
 from bestplay.impartial.games.game import Component, Impartial
@@ -25,7 +25,7 @@ from bestplay.impartial.search.grundy import Cycle, Search
 from bestplay.impartial.search.outcomes import Lengths, all_outcomes, first_proof
 
 _WINNERS = np.array(["second", "first"], dtype=object)
-_TABLE_FROM = 4 * 10**6  # heaps times options, above which a table is tried before a search
+_TABLE_FROM = 10**6  # heaps times options, from which a table is tried before a search
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ class _Run:
         if not all(type(heap) is int and 0 <= heap < self._budget.limit(MOST_HEAPS) for heap in starts):
             return False
         top = max(starts)
-        if top * sum(1 for _ in islice(rules.options(top), 10**4)) < _TABLE_FROM:
+        if top * sum(1 for _ in islice(rules.options(top), 10**4)) < _TABLE_FROM and top < MOST_STORED:
             return False
         waiting, seen, work = [-top], {top}, 0
         for visited in range(1, 1000):

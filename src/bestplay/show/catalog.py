@@ -22,7 +22,7 @@ def describe_entry(entry: CatalogEntry) -> str:
             "",
             *parameters,
             "",
-            f"Example: bestplay solve {entry.name} {entry.example}",
+            f"Example: bestplay solve {entry.name} {entry.example}".rstrip(),
         ]
     )
 

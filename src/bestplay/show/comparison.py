@@ -10,6 +10,7 @@ from typing import Any
 from bestplay.core.errors import InputError
 from bestplay.core.files import PathLike, require_writable, write_atomically
 from bestplay.experiments.trials import MEASURES, Comparison
+from bestplay.formats.text import inert
 from bestplay.show.text import columns, label, number
 
 _PICTURES = ("png", "svg", "pdf")
@@ -41,9 +42,7 @@ def describe_comparison(comparison: Comparison) -> str:
 
 def write_csv(comparison: Comparison, path: PathLike) -> None:
     def cell(value: object) -> str:
-        """Text that a spreadsheet would run as a formula gets an apostrophe."""
-        text = _text(value)
-        return "'" + text if not isinstance(value, numbers.Number) and text.startswith((*"=+-@\t\r",)) else text
+        return _text(value) if isinstance(value, numbers.Number) else inert(_text(value))
 
     buffer = io.StringIO()
     writer = csv.writer(buffer, lineterminator="\n")

@@ -9,8 +9,10 @@ from bestplay.show import zerosum
 from bestplay.show.impartial import describe_impartial
 from bestplay.show.pirates import describe_pirates
 from bestplay.show.turnbased import describe_turn_based
+from bestplay.turnbased.games.interval import IntervalCut
 from bestplay.turnbased.result import PiratesResult, TurnBasedResult
 from bestplay.verify.report import CheckReport
+from bestplay.zerosum.games.tree import TreeGame
 from bestplay.zerosum.result import ZeroSumResult
 
 
@@ -20,7 +22,9 @@ def describe(result: Result, game: Any, everything: bool) -> str:
     if isinstance(result, PiratesResult):
         return describe_pirates(result, game)
     if isinstance(result, TurnBasedResult):
-        return describe_turn_based(result, game)
+        return describe_turn_based(
+            result, game._tree.players if isinstance(game, TreeGame) else game._names, isinstance(game, IntervalCut)
+        )
     assert isinstance(result, ZeroSumResult)
     return zerosum.describe(result, game)
 

@@ -6,24 +6,24 @@ from typing import Any
 
 from bestplay.core.names import plain
 from bestplay.core.numbers import exact_text
+from bestplay.core.tree import CHANCE
 from bestplay.show.text import columns, label, plural
-from bestplay.turnbased.games.game import CHANCE, TurnBased
-from bestplay.turnbased.games.interval import IntervalCut
 from bestplay.turnbased.result import TurnBasedResult
 
 _SHOWN = 20
 
 
-def describe_turn_based(result: TurnBasedResult, game: TurnBased) -> str:
+def describe_turn_based(result: TurnBasedResult, names: Sequence[str], cuts: bool) -> str:
+    """With ``cuts``, a move is a number of entries to keep."""
     effort = f"{plural(result.positions, 'position')}, " * bool(result.positions) + f"{result.seconds:.2f} s"
     if result.payoffs is None:
         return f"Turn-based game\n\nThe payoffs are not known.\n\nStopped: {effort}"
 
     def name(player: Any) -> str:
-        return CHANCE if player == CHANCE else label(game._names[player]) if game._names else f"player {player}"
+        return CHANCE if player == CHANCE else label(names[player]) if names else f"player {player}"
 
     def move(own: Any) -> str:
-        return f"keep {own:,}" if isinstance(game, IntervalCut) else label(plain(own))
+        return f"keep {own:,}" if cuts else label(plain(own))
 
     play, first = result.play or [], result.first_moves or []
     lines = [f"Turn-based game for {plural(len(result.payoffs), 'player')}", "", "Payoffs:"]

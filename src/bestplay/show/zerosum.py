@@ -6,9 +6,12 @@ from decimal import Decimal
 from typing import Any
 
 from bestplay.core.numbers import Exact, exact_text
+from bestplay.show.policies import policies
 from bestplay.show.text import columns, label, number, plural, within
+from bestplay.zerosum.games.markov import MarkovGame
 from bestplay.zerosum.games.matrix import MatrixGame
 from bestplay.zerosum.games.structured import StructuredGame
+from bestplay.zerosum.games.tree import TreeGame
 from bestplay.zerosum.options import ORACLE_METHODS
 from bestplay.zerosum.result import Mixture, ZeroSumResult
 
@@ -20,6 +23,8 @@ _LONGEST_NAME = 300
 
 def describe(result: ZeroSumResult, game: object) -> str:
     lines = [_heading(game), "", *columns(_summary(result), indent="")]
+    if isinstance(game, TreeGame | MarkovGame):
+        return "\n".join([*lines, *policies(result, game), "", _effort(result)])
     for side, aim, mix, losses in (
         ("Row", "maximises", result.row, result.row_losses),
         ("Column", "minimises", result.col, result.col_losses),
@@ -45,6 +50,12 @@ def _effort(result: ZeroSumResult) -> str:
 
 
 def _heading(game: object) -> str:
+    if isinstance(game, TreeGame):
+        sets = " and ".join(f"{len(own):,}" for own in game._tree.sets)
+        return f"Zero-sum game on a tree of {plural(len(game._tree.nodes), 'node')}, with {sets} information sets"
+    if isinstance(game, MarkovGame):
+        (count, m, n), horizon = game.rewards.shape, f", {plural(game.horizon, 'step')}" if game.horizon else ""
+        return f"Markov game, {plural(count, 'state')} of {m:,} × {n:,}, discount {number(game.discount)}{horizon}"
     if not isinstance(game, MatrixGame):
         sizes: Any = (
             [plans._count for plans in game._plans]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bestplay.core.pace import Pace
-from bestplay.turnbased.games.game import Payoffs, Reader
+from bestplay.core.tree import Payoffs
 from bestplay.turnbased.games.interval import Interval, IntervalCut
 from bestplay.turnbased.walk import Strategy
 
@@ -32,7 +32,7 @@ def _until_even(good: Array) -> Array:
 
 class Cutting(Strategy):
     def __init__(self, game: IntervalCut, pace: Pace) -> None:
-        self.reader, self.pace, self._values, self._start = Reader(game), pace, game._values, game.start
+        self.reader, self.pace, self._values, self._start = game._reader(), pace, game._values, game.start
         self._scores: dict[Any, Any] = {}
 
     def _kept(self, position: Interval) -> Array:

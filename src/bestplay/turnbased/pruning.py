@@ -7,7 +7,8 @@ from typing import Any
 from bestplay.core.names import named_rows
 from bestplay.core.numbers import exact_json, simplest
 from bestplay.core.pace import Pace
-from bestplay.turnbased.games.game import CHANCE, Payoffs, Reader
+from bestplay.core.positions import Reader
+from bestplay.core.tree import CHANCE, Payoffs
 from bestplay.turnbased.walk import Call, Strategy, finish
 
 _UNKNOWN = (-math.inf, math.inf)

@@ -23,6 +23,7 @@ class TurnBasedResult(Result):
         ties: The rule that broke them.
         outcomes: With ``all``, the payoffs that some way to break ties gives, up to 10,000.
         outcomes_complete: Whether those are all of them.
+        strategy: For a game from a file or OpenSpiel, each player's move at every information set, by its name.
         positions: How many were searched.
         seconds: How long that took.
     """
@@ -45,6 +46,7 @@ class TurnBasedResult(Result):
     ties: str
     outcomes: Sequence[Sequence[Exact | None]] | None = None
     outcomes_complete: bool | None = None
+    strategy: Sequence[Mapping[str, Any]] | None = None
     positions: int
     seconds: float
     _adviser: Any = field(default=None, compare=False)
@@ -67,6 +69,8 @@ class TurnBasedResult(Result):
 
     def _fields(self, storable: bool) -> dict[str, Any]:
         fields = {name: stored(getattr(self, name)) for name in self._STORED}
+        if self.strategy is not None:
+            fields["strategy"] = stored(self.strategy)
         return fields | {"positions": self.positions, "seconds": self.seconds}
 
     def __repr__(self) -> str:

@@ -8,8 +8,9 @@ from bestplay.core.errors import InputError, brief
 from bestplay.core.names import require_hashable
 from bestplay.core.pace import Pace
 from bestplay.core.result import Evidence
+from bestplay.core.tree import CHANCE
 from bestplay.turnbased.cutting import Cutting
-from bestplay.turnbased.games.game import CHANCE, Reader, TurnBased
+from bestplay.turnbased.games.game import TurnBased
 from bestplay.turnbased.games.interval import IntervalCut, keep
 from bestplay.turnbased.induction import Induction
 from bestplay.turnbased.pruning import MorePlayers, Pruning
@@ -34,6 +35,10 @@ def solve_turn_based(game: TurnBased, ties: str, everything: bool, budget: Budge
             answer["play"] = _line(game, strategy)
             chosen = answer["play"] and answer["play"][0]["player"] != CHANCE
             answer["first_moves"] = strategy.best_moves(game.start) if chosen else []
+            if game._places is not None:
+                answer["strategy"] = [{} for _ in answer["payoffs"]]
+                for (player, name), position in game._places.items():
+                    answer["strategy"][player][name] = strategy.best_move(position)
             for most in (MOST_OUTCOMES,) if everything else (_FEW_OUTCOMES, MOST_OUTCOMES):
                 outcomes, complete = strategy.outcomes(game.start, most)
                 if complete or len(outcomes) > 1:
@@ -61,12 +66,12 @@ def _solved(game: TurnBased, ties: str, pace: Pace) -> Strategy:
         return Cutting(game, pace)
     if game.constant_sum:
         try:
-            pruning = Pruning(Reader(game), ties, pace)
+            pruning = Pruning(game._reader(), ties, pace)
             pruning.payoffs(game.start)
             return pruning
         except MorePlayers:
             pace.budget.iterations = 0
-    return Induction(Reader(game), ties, pace)
+    return Induction(game._reader(), ties, pace)
 
 
 def _line(game: TurnBased, strategy: Strategy) -> list[dict[str, Any]]:

@@ -6,7 +6,8 @@ from typing import Any
 
 from bestplay.core.errors import InputError, brief
 from bestplay.core.pace import Pace
-from bestplay.turnbased.games.game import Payoffs, Reader
+from bestplay.core.positions import Reader
+from bestplay.core.tree import Payoffs
 
 #: A call in progress. It yields a position and the call that solves it, and is sent that call's answer.
 Call = Generator[tuple[Any, "Call"], Any, Any]

@@ -81,7 +81,7 @@ def check_midpoint(result: Mapping[str, Any]) -> None:
 
 
 def check_bounds(
-    result: Mapping[str, Any], floor: Fraction, ceiling: Fraction, replies: tuple[Hashable, Hashable]
+    result: Mapping[str, Any], floor: Fraction, ceiling: Fraction, replies: tuple[Hashable, Hashable] | None
 ) -> list[str]:
     """Hold the stored bounds against what the strategies get, with the benefit of any rounding doubt.
 
@@ -92,12 +92,12 @@ def check_bounds(
     require(
         lower <= floor,
         f"the lower bound {lower} is false: the row strategy gets only {nearest_float(floor)} "
-        f"against column {brief(replies[0])}",
+        f"against {f'column {brief(replies[0])}' if replies else 'the best reply'}",
     )
     require(
         upper >= ceiling,
         f"the upper bound {upper} is false: the column strategy gives up {nearest_float(ceiling)} "
-        f"against row {brief(replies[1])}",
+        f"against {f'row {brief(replies[1])}' if replies else 'the best reply'}",
     )
     low, high, step = Fraction(lower), Fraction(upper), grain(lower, upper)
     check_midpoint(result)

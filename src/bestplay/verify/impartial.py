@@ -61,6 +61,12 @@ def check_impartial(record: Record, game: Impartial) -> CheckReport:
             record["winner"] is None and record.get("grundy") is None and not moves,
             "the result mixes two questions",
         )
+    foreign = ("length", "winning_move_count") if each else ("values",)
+    require(all(record.get(name) is None for name in foreign), "the result mixes two questions")
+    require(
+        record["winner"] != "draw" or moves or record["status"] == "limit",
+        "the game is a draw, but no move keeps it",
+    )
     if "parts" in evidence:
         require(not misere, "Grundy values prove nothing about misère play")
         _by_values(record, game, entries(evidence, "parts"), findings)
@@ -219,14 +225,21 @@ def _as_a_whole(record: Record, game: Impartial, evidence: Record, misere: bool,
     def leads_to(winner: str) -> Callable[[int, int, Any], bool]:
         def leads(part: int, number: int, option: Any) -> bool:
             require(not isinstance(option, Mapping), f"the move {brief(option)} is not legal")
-            claimed.append(following(parts[part]).get(option, starts[0]))
-            return outcomes.winner(claimed[-1]) == winner
+            reached = [
+                state for state in following(parts[part]).get(option, ()) if outcomes.winner(state) == winner
+            ]
+            claimed.extend(reached)
+            return bool(reached)
 
         return leads
 
     @cache
     def following(part: Any) -> dict[Any, Any]:
-        return {parts_of(option): state for option, state in islice(whole.moves_in(starts[0], part), MOST_MOVES)}
+        """A position and a sum of it alone are one move, but two states."""
+        states: dict[Any, Any] = {}
+        for option, state in islice(whole.moves_in(starts[0], part), MOST_MOVES):
+            states.setdefault(parts_of(option), []).append(state)
+        return states
 
     claimed: list[Any] = []
     try:
@@ -237,7 +250,7 @@ def _as_a_whole(record: Record, game: Impartial, evidence: Record, misere: bool,
             require(record.get("length") in (None, outcomes.length(starts[0])), "the length of best play is wrong")
             check_moves(record, game, "winning_moves", leads_to("second"), findings)
             check_moves(record, game, "drawing_moves", leads_to("draw"), findings)
-        outcomes.check(starts + [state for state in claimed if outcomes.winner(state)], moves, findings, is_sum)
+        outcomes.check(starts + claimed, moves, findings, is_sum)
     except Nameless:
         raise CheckError("the evidence is a table of positions, and this game's have no lasting names") from None
     if sums:

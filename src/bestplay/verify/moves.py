@@ -88,7 +88,7 @@ def _check_count(
     complete = 0 < len(every) < _OPTIONS // 8 and not any(abridged for *_, abridged in every)
     if good and complete and not any(isinstance(c.part(0), np.ndarray) for c in game._components if len(c.parts)):
         count = sum(good(*move[:3]) for move in every)
-        require(count == stated, f"there are {count:,} winning moves, not {stated:,}")
-        findings.confirm(f"there are {count:,} winning moves in all")
+        require(count == stated, f"the count of winning moves is {count:,}, not {stated:,}")
+        findings.confirm(f"the count of winning moves is {count:,}")
     elif stated:
         findings.doubt("the count of the winning moves")

@@ -22,6 +22,7 @@ def check_sequence(record: Mapping[str, Any], game: Impartial) -> CheckReport:
     )
     values = np.zeros(0, int) if field(record, "values") is None else unpack(record["values"])
     require(rules.on_heaps is not False or not len(values), "this game has no sequence")
+    require(record["values"] is None or len(values) or record["status"] == "limit", "the list of values is empty")
     theorem = rules.theorem()
     if theorem and theorem.grundy and rules.on_heaps:
         check_theorem(theorem, findings)

@@ -7,7 +7,9 @@ from typing import Any
 
 from bestplay.core.errors import CheckError, brief
 from bestplay.core.names import from_json, plain
-from bestplay.turnbased.games.game import CHANCE, Reader, TurnBased
+from bestplay.core.positions import Reader
+from bestplay.core.tree import CHANCE
+from bestplay.turnbased.games.game import TurnBased
 from bestplay.turnbased.games.interval import IntervalCut, keep
 from bestplay.verify.report import LEFT_OUT, CheckReport, Findings, entries, exact, field, natural, require
 from bestplay.verify.walks import walk
@@ -17,7 +19,7 @@ _LONGEST_PLAY = 100_000
 
 
 def check_turn_based(record: Record, game: TurnBased) -> CheckReport:
-    findings, reader, evidence = Findings(), Reader(game), record.get("evidence", {})
+    findings, reader, evidence = Findings(), game._reader(), record.get("evidence", {})
     require(isinstance(evidence, Mapping), "the evidence is not an object")
     if field(record, "payoffs") is None:
         require(record["status"] == "limit", "the result has no payoffs")
@@ -139,6 +141,11 @@ def _check_play(
 
     for move in [] if record.get("first_moves") is None else entries(record, "first_moves"):
         step(position, move)
+    if record.get("strategy") is not None:
+        strategy = entries(record, "strategy")
+        require(game._places is not None and len(strategy) == len(payoffs), "the strategy does not fit this game")
+        for (player, name), place in (game._places or {}).items():
+            step(place, field(strategy[player], name, "the strategy"))
     for entry in play:
         mover, position = step(position, field(entry, "move", "a move"))
         require(field(entry, "player", "a move") == mover, f"the move {brief(entry)} is not that player's")

@@ -85,8 +85,10 @@ class ZeroSumResult(Result):
         lower: What `row` gets at least, against anything. Rounded down.
         upper: What `col` gives up at most, against anything. Rounded up.
         eps: The gap between the bounds that was asked for, before they were rounded.
-        row: The row player's strategy.
+        row: The row player's strategy: a `Mixture`, or a mapping to one from each information set of a tree or each
+            state of a Markov game. With a horizon, ``row[step][state]``.
         col: The column player's strategy.
+        values: The value of each state of a Markov game, or of each step and state.
         exact_value: The value as an ``int`` or a `Fraction`, if the game was solved with ``exact=True``.
         unique: Whether there is no other equilibrium, or None if that was not settled. It is proved with
             ``exact=True``, and otherwise holds to within rounding.
@@ -109,8 +111,9 @@ class ZeroSumResult(Result):
     lower: float
     upper: float
     eps: float
-    row: Mixture
-    col: Mixture
+    row: Any
+    col: Any
+    values: Mapping[Any, Any] | None = None
     exact_value: Exact | None = None
     unique: bool | None = None
     max_entropy: bool = False
@@ -127,16 +130,16 @@ class ZeroSumResult(Result):
     @property
     def row_losses(self) -> Mapping[Any, float]:
         """How much less than the value each unused row would get against `col`. 0 for a best reply."""
-        return MappingProxyType(self.row._unused)
+        return MappingProxyType(getattr(self.row, "_unused", {}))
 
     @property
     def col_losses(self) -> Mapping[Any, float]:
         """How much more than the value each unused column would give up against `row`."""
-        return MappingProxyType(self.col._unused)
+        return MappingProxyType(getattr(self.col, "_unused", {}))
 
     def __repr__(self) -> str:
         value = self.value if self.exact_value is None else exact_text(self.exact_value)
-        row, col = (mix if len(mix) <= 8 else f"<{len(mix)} strategies>" for mix in (self.row, self.col))
+        row, col = (mix if len(mix) <= 8 else f"<{len(mix)} entries>" for mix in (self.row, self.col))
         return (
             f"ZeroSumResult(status={self.status!r}, value={value}, lower={self.lower}, upper={self.upper}, "
             f"row={row}, col={col})"
@@ -150,7 +153,13 @@ class ZeroSumResult(Result):
             fields[name] = getattr(self, name)
         fields |= {"seconds": self.seconds, "stages": list(self.stages)}
         fields |= {"row": self.row._entries(storable), "col": self.col._entries(storable)}
-        if self.row._losses is not None:
+        if self.values is not None:
+            fields["values"] = _by_text(self.values)
+        if getattr(self.row, "_losses", None) is not None:
             for name, losses in (("row_losses", self.row_losses), ("col_losses", self.col_losses)):
                 fields[name] = [{"strategy": to_json(strategy), "loss": loss} for strategy, loss in losses.items()]
         return fields | {"history": [bounds._asdict() for bounds in self.history]}
+
+
+def _by_text(values: Any) -> Any:
+    return {str(key): _by_text(own) for key, own in values.items()} if isinstance(values, Mapping) else values

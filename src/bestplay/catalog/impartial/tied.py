@@ -22,7 +22,7 @@ Array = NDArray[Any]
 #: The new sizes of some heaps, by their places from 0.
 Changes = dict[int, int]
 
-_VALUED = 10**6  # a smaller table of Wythoff's game is made even if only the winner is needed
+_VALUED = 1000  # up to these heaps, the table of Wythoff's game is made even if only the winner is needed
 
 
 def _one_part(heaps: Array) -> list[Any]:
@@ -192,7 +192,7 @@ class Wythoff(SolvedRules):
 
     def shortcut(self, positions: Positions, budget: Budget, need_values: bool) -> Valuation:
         rows, cols = (max(side) + 1 for side in zip(*positions, strict=True))
-        return WythoffTable(self, rows, cols, budget) if need_values or rows * cols <= _VALUED else self
+        return WythoffTable(self, rows, cols, budget) if need_values or max(rows, cols) <= _VALUED + 1 else self
 
 
 ENTRIES = (
@@ -217,7 +217,7 @@ ENTRIES = (
         "wythoff",
         "take from one of two heaps, or equally from both",
         "A move takes any number of stones from one of two heaps, or the same number from both. Alone, a position "
-        "whose heaps multiply to more than a million gets its winner but no Grundy value.",
+        "with a heap above 1,000 gets its winner but no Grundy value.",
         Wythoff,
         "heaps=14,20",
         heaps=Parameter("heaps", "the two heaps, or several such pairs", naturals, None),

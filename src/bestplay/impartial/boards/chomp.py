@@ -45,7 +45,6 @@ class ChompTable(Valuation):
     def __init__(self, rules: Rules, rows: int, cols: int, budget: Budget) -> None:
         self.rules, count = rules, math.comb(rows + cols, rows)
         if count > budget.limit(MOST_HEAPS):
-            budget.iterations = int(budget.limit(MOST_HEAPS))
             raise Stop("max_iterations")
         below = range(rows - 1, -1, -1)
         self._weights = np.array([[math.comb(n + k, k + 1) for n in range(cols + 1)] for k in below], np.int64)

@@ -13,7 +13,6 @@ class WythoffTable(Valuation):
 
     def __init__(self, rules: Rules, rows: int, cols: int, budget: Budget) -> None:
         if rows * cols > budget.limit(MOST_POSITIONS):
-            budget.iterations = int(budget.limit(MOST_POSITIONS))
             raise Stop("max_iterations")
         self.rules, self._values = rules, list[list[int]]()
         columns, diagonals = [0] * cols, [0] * (rows + cols)

@@ -1,6 +1,6 @@
 """What a translated rule calls: arithmetic that raises where Python's would differ. Importing this loads numba.
 
-Every integer stays below `LARGEST` in size, so that a sum of two cannot wrap before it is tested.
+Every number stays below `LARGEST` in size, so that nothing wraps or rounds before it is tested.
 """
 
 import math
@@ -13,6 +13,7 @@ from numba.extending import overload, register_jitable
 
 from bestplay.impartial.heaps.translate import LARGEST, SAFE, Program
 
+_MOST_STEPS = 10**8  # of the loops in one call
 _NUMBER = (numba.types.Integer, numba.types.Float, numba.types.Boolean)
 _CALLS: dict[str, Any] = {function.__name__: function for function in SAFE}
 
@@ -57,9 +58,21 @@ def _sub(a: Any, b: Any) -> Any:
 
 @_callable
 def _mul(a: Any, b: Any) -> Any:
-    if not (-(2**31) < _number(a) < 2**31 and -(2**31) < _number(b) < 2**31):
+    if not (-(2**26) < _number(a) < 2**26 and -(2**26) < _number(b) < 2**26):
         _small(2.0 * a * b)
     return a * b
+
+
+@_callable
+def _divide(a: Any, b: Any) -> Any:
+    return _small(_number(a) / _number(b))
+
+
+@_callable
+def _step(steps: int) -> int:
+    if steps > _MOST_STEPS:
+        raise OverflowError
+    return steps + 1
 
 
 @_callable
@@ -74,7 +87,7 @@ def _power(a: Any, b: Any) -> Any:
 
 @_callable
 def _left(a: Any, b: Any) -> Any:
-    if not 0 <= b < 62:
+    if not 0 <= b < 53:
         raise OverflowError
     return _mul(_integer(a), 1 << b)
 

@@ -69,7 +69,7 @@ def _periods(values: Array, half: int) -> Iterator[Pattern]:
     else:
         statement = f"g(n + {period:,}) = g(n){f' + {saltus:,}' * bool(saltus)}{_from(preperiod)}"
         if period <= _SHOWN:
-            statement += f", where g({preperiod:,}) and on is {', '.join(map(str, block))}"
+            statement += f", starting with {', '.join(map(str, block))}"
     numbers = {"period": period, "preperiod": preperiod} | ({"saltus": saltus} if saltus else {})
     if saltus >= 0:
         yield "arithmetic-period" if saltus else "period", statement, numbers, predict
@@ -78,7 +78,7 @@ def _periods(values: Array, half: int) -> Iterator[Pattern]:
 def _losing_residues(values: Array, half: int) -> Iterator[Pattern]:
     lost = values == 0
     found = _repeats(lost, half)
-    if found is None or not lost[half:].any():  # that no more heaps lose is no pattern
+    if found is None or lost[half:].all() or not lost[half:].any():  # one outcome for all is no pattern of residues
         return
     modulus, start = found
     residues = sorted(((start + lost[start:][:modulus].nonzero()[0]) % modulus).tolist())
@@ -99,7 +99,7 @@ def _losing_residues(values: Array, half: int) -> Iterator[Pattern]:
 
 def _recurrences(values: Array, half: int) -> Iterator[Pattern]:
     """For each residue of n, g(n) is linear in n/2, or follows from g(n/2)."""
-    for modulus in (2, 4):
+    for modulus in (1, 2, 4):
         for start in range(1, min(_LATEST_START, half // 8)):
             heaps = [np.arange(start + (residue - start) % modulus, half, modulus) for residue in range(modulus)]
             cases = [_case(own // 2, values[own // 2], values[own]) for own in heaps]
@@ -123,7 +123,9 @@ def _recurrences(values: Array, half: int) -> Iterator[Pattern]:
                     )
                 return {} if value is None else _valued(value)
 
-            lines = [f"if n mod {modulus} = {r}, {case[0]}" for r, case in enumerate(cases) if case]
+            lines = [
+                f"if n mod {modulus} = {r}, " * (modulus > 1) + case[0] for r, case in enumerate(cases) if case
+            ]
             statement = f"with h = n // 2{_from(start)}: {'; '.join(lines)}"
             yield "recurrence", statement, {"modulus": modulus, "start": start}, predict
             return

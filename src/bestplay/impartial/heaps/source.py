@@ -4,7 +4,7 @@ import ast
 import linecache
 import types
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 
 class Refused(Exception):
@@ -51,3 +51,36 @@ def _separate_scopes(tree: ast.AST) -> None:
 
 def _names(tree: ast.AST) -> list[ast.Name]:
     return [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+
+
+def require_bound(body: Sequence[ast.stmt], parameters: Sequence[str]) -> None:
+    """Refuse a function that might read a variable before it has a value: Python would raise, and numba reads 0."""
+
+    def stores(tree: ast.AST) -> set[str]:
+        return {
+            name.id for name in _names(tree) if isinstance(name.ctx, ast.Store) and not name.id.startswith("_bp_")
+        }
+
+    local = {name for statement in body for name in stores(statement)}
+
+    def read(tree: ast.AST, bound: set[str]) -> None:
+        if {name.id for name in _names(tree) if isinstance(name.ctx, ast.Load)} & local - bound:
+            raise Refused
+
+    def after(block: Sequence[ast.stmt], bound: set[str]) -> set[str]:
+        for line in block:
+            if isinstance(line, ast.If):
+                read(line.test, bound)
+                bound = after(line.body, bound) & after(line.orelse, bound)
+            elif isinstance(line, ast.For | ast.While):
+                read(line.iter if isinstance(line, ast.For) else line.test, bound)
+                after(line.body, bound | stores(line.target) if isinstance(line, ast.For) else bound)
+                after(line.orelse, bound)
+            else:
+                read(line, bound)
+                if isinstance(line, ast.AugAssign) and stores(line) - bound:
+                    raise Refused
+                bound = bound | (local if isinstance(line, ast.Return | ast.Break | ast.Continue) else stores(line))
+        return bound
+
+    after(body, set(parameters))

@@ -78,7 +78,6 @@ class Table(Valuation):
         limit, most_work = budget.limit(MOST_HEAPS), math.inf
         if heaps > limit:
             if not provable:
-                budget.iterations = int(limit)
                 raise Stop("max_iterations")
             limit = budget.limit(MOST_HEAPS_TO_PROVE)
             most_work = _MOST_WORK_TO_PROVE if budget.max_iterations == math.inf else math.inf
@@ -102,8 +101,10 @@ class Table(Valuation):
         empty, one = rules.window(0, 1), rules.window(0, 2)
         assert empty is not None
         assert one is not None
-        tail = 1 + (size - empty) // (one - empty)  # the most that a preperiod and a period may add up to
-        if not 1 < tail < size:
+        tail = min(
+            1 + (size - empty) // (one - empty), size - 1
+        )  # the most that a preperiod and a period add up to
+        if tail <= 1:
             return None
         with memoryview(self._bytes) as view:
             # A short piece rules out most tables, and is far quicker to look for.

@@ -16,19 +16,20 @@ from typing import Any
 import numpy as np
 
 from bestplay.impartial.games.rules import Sum
-from bestplay.impartial.heaps.source import Refused, definition
+from bestplay.impartial.heaps.source import Refused, definition, require_bound
 
 _CHECKED = {
     ast.Add: "add",
     ast.Sub: "sub",
     ast.Mult: "mul",
+    ast.Div: "divide",
     ast.Pow: "power",
     ast.LShift: "left",
     ast.RShift: "right",
 }
 _PLAIN = (
-    *(ast.Assign, ast.For, ast.While, ast.If, ast.Break, ast.Continue, ast.Pass, ast.Return, ast.Expr),
-    *(ast.BoolOp, ast.UnaryOp, ast.IfExp, ast.Compare, ast.Subscript, ast.Slice, ast.Tuple, ast.List, ast.ListComp),
+    *(ast.Assign, ast.If, ast.Break, ast.Continue, ast.Pass, ast.Return, ast.Expr),
+    *(ast.BoolOp, ast.IfExp, ast.Compare, ast.Subscript, ast.Slice, ast.Tuple, ast.List, ast.ListComp),
     *(ast.comprehension, ast.boolop, ast.unaryop, ast.operator, ast.expr_context),
     *(ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.In, ast.NotIn),
 )
@@ -42,8 +43,8 @@ _REPLACED: dict[Any, str] = {
     any: "any",
     all: "all",
 }
-#: No integer in compiled code gets this large.
-LARGEST = 2**62
+#: No number in compiled code gets this large, so an integer is the same if numba takes it for a float.
+LARGEST = 2**53
 
 
 class Program:
@@ -67,18 +68,22 @@ class Program:
                 raise Refused
             body = [ast.Return(node.body)] if isinstance(node, ast.Lambda) else node.body
             rewriter = _Rewriter(self, function, node, is_rule)
-            lines = [
-                ast.unparse(ast.fix_missing_locations(new)) for old in body for new in rewriter.statements(old)
-            ]
+            require_bound(body, [p.name for p in parameters])
+            lines = [new for old in body for new in rewriter.statements(old)]
             names = [p.name for p in parameters]
             if is_rule:
-                lines[:0] = [f"{p.name} = {ast.unparse(rewriter.constant(p.default))}" for p in parameters[1:]]
-                lines.insert(0, f"{names[0]} = _bp_heap")
-                lines.append(f"return {inspect.isgeneratorfunction(function)}")  # else it has returned None
+                given = [ast.Name("_bp_heap"), *(rewriter.constant(p.default) for p in parameters[1:])]
+                lines[:0] = [ast.Assign([ast.Name(own)], value) for own, value in zip(names, given, strict=True)]
+                lines.append(
+                    ast.Return(ast.Constant(inspect.isgeneratorfunction(function)))
+                )  # else it has given None
                 names = ["_bp_heap", "_bp_values", "_bp_marks"]
-            text = "\n".join(lines).replace("\n", "\n    ")
-            self.functions.append(f"def {name}({', '.join(names)}):\n    {text}")
+            self.define(name, names, lines)
         return self._names[function]
+
+    def define(self, name: str, parameters: list[str], body: list[ast.stmt]) -> None:
+        text = "\n".join(["_bp_steps = 0", *(ast.unparse(ast.fix_missing_locations(line)) for line in body)])
+        self.functions.append(f"def {name}({', '.join(parameters)}):\n    " + text.replace("\n", "\n    "))
 
 
 def _call(name: str, *arguments: ast.expr) -> ast.Call:
@@ -98,6 +103,7 @@ class _Rewriter(ast.NodeTransformer):
         )
         self._outer = vars(builtins) | function.__globals__ | cells
         self._fresh = 0
+        self._iterated = [loop.iter for loop in ast.walk(node) if isinstance(loop, ast.For | ast.comprehension)]
 
     def statements(self, node: ast.stmt) -> list[ast.stmt]:
         new = self.visit(node)
@@ -109,7 +115,7 @@ class _Rewriter(ast.NodeTransformer):
         return super().generic_visit(node)
 
     def constant(self, value: Any) -> ast.expr:
-        if type(value) in (bool, float) or (type(value) is int and abs(value) < LARGEST):
+        if type(value) is bool or (type(value) in (int, float) and abs(value) < LARGEST):
             return ast.parse(f"({value!r})", mode="eval").body if value < 0 else ast.Constant(value)
         few = type(value) in (set, frozenset, range) and len(value) <= 64  # `in` is slow on an array
         if (
@@ -151,8 +157,45 @@ class _Rewriter(ast.NodeTransformer):
             raise Refused
         return ast.Assign([node.target], self.visit(ast.BinOp(node.target, node.op, node.value)))
 
-    def visit_GeneratorExp(self, node: ast.GeneratorExp) -> Any:
-        return self.visit(ast.ListComp(node.elt, node.generators))
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.expr:
+        operand = self.visit(node.operand)
+        return ast.UnaryOp(
+            node.op, operand if isinstance(node.op, ast.Not) else _call("add", operand, ast.Constant(0))
+        )
+
+    def visit_While(self, node: ast.While) -> Any:
+        return self._counted(ast.NodeTransformer.generic_visit(self, node))
+
+    def visit_For(self, node: ast.For) -> Any:
+        return self._counted(ast.NodeTransformer.generic_visit(self, node))
+
+    def _counted(self, loop: Any) -> Any:
+        """Nothing can interrupt a kernel, so it gives up on a heap that takes too many steps."""
+        loop.body.insert(0, ast.parse("_bp_steps = _bp_step(_bp_steps)").body[0])
+        return loop
+
+    def _first(self, wanted: bool, claims: ast.GeneratorExp) -> ast.expr:
+        """``any`` or ``all`` as a function of its own, so that it stops at the first answer as Python does."""
+        own = {
+            name.id for loop in claims.generators for name in ast.walk(loop.target) if isinstance(name, ast.Name)
+        }
+        used = sorted({name.id for name in ast.walk(claims) if isinstance(name, ast.Name)} & self._local - own)
+        test = self.visit(claims.elt if wanted else ast.UnaryOp(ast.Not(), claims.elt))
+        body = self._loops(claims, [ast.If(test, [ast.Return(ast.Constant(wanted))], [])])
+        name = f"_bp_first{len(self._program.functions)}"
+        self._program.define(name, used, [*body, ast.Return(ast.Constant(not wanted))])
+        return ast.Call(ast.Name(name), list(map(ast.Name, used)), [])
+
+    def _loops(self, comprehension: Any, body: list[ast.stmt]) -> list[ast.stmt]:
+        for loop in reversed(comprehension.generators):
+            for condition in reversed(loop.ifs):
+                body = [ast.If(self.visit(condition), body, [])]
+            body = [self._counted(ast.For(self.visit(loop.target), self.visit(loop.iter), body, []))]
+        return body
+
+    def _eager(self, node: ast.expr) -> Any:
+        """A generator is a list only where it is used up at once."""
+        return self.visit(ast.ListComp(node.elt, node.generators) if isinstance(node, ast.GeneratorExp) else node)
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
         function = self._meaning(node.func)
@@ -160,7 +203,14 @@ class _Rewriter(ast.NodeTransformer):
             raise Refused
         if function is Sum:
             return self._sum(node.args)
-        arguments = [self.visit(argument) for argument in node.args]
+        if (
+            (function is any or function is all)
+            and len(node.args) == 1
+            and isinstance(node.args[0], ast.GeneratorExp)
+        ):
+            return self._first(function is any, node.args[0])
+        uses_up = any(function is known for known in (sum, min, max, list))
+        arguments = [self._eager(argument) if uses_up else self.visit(argument) for argument in node.args]
         if function is Refused and isinstance(node.func, ast.Attribute):
             if node.func.attr in ("bit_length", "bit_count"):
                 return _call(node.func.attr, self.visit(node.func.value))
@@ -169,6 +219,10 @@ class _Rewriter(ast.NodeTransformer):
         for known, name in _REPLACED.items():
             if function is known:
                 return _call(name, *arguments)
+        if function is enumerate or function is zip:  # numba's can be run through twice, and Python's cannot
+            if not any(node is loop for loop in self._iterated):
+                raise Refused
+            return _call(function.__name__, *arguments)
         if any(function is known for known in SAFE):
             return _call(function.__name__, *arguments)
         return ast.Call(ast.Name(self._program.add(function)), arguments, [])
@@ -186,7 +240,7 @@ class _Rewriter(ast.NodeTransformer):
     def _listed(self, node: ast.expr) -> Any:
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult) and isinstance(node.left, ast.List):
             return ast.BinOp(self.visit(node.left), node.op, self.visit(node.right))
-        return self.visit(node)
+        return self._eager(node)
 
     def visit_Expr(self, node: ast.Expr) -> Any:
         value = node.value
@@ -220,12 +274,7 @@ class _Rewriter(ast.NodeTransformer):
         if isinstance(options, ast.BinOp) and isinstance(options.op, ast.Add):
             return self._mark_all(options.left) + self._mark_all(options.right)
         if isinstance(options, ast.ListComp | ast.SetComp | ast.GeneratorExp):
-            body = self._mark(options.elt)
-            for loop in reversed(options.generators):
-                for condition in reversed(loop.ifs):
-                    body = [ast.If(self.visit(condition), body, [])]
-                body = [ast.For(self.visit(loop.target), self.visit(loop.iter), body, [])]
-            return body
+            return self._loops(options, self._mark(options.elt))
         self._fresh += 1
         self._local.add(name := f"_bp_option{self._fresh}")
-        return [ast.For(ast.Name(name), self.visit(options), self._mark(ast.Name(name)), [])]
+        return [self._counted(ast.For(ast.Name(name), self.visit(options), self._mark(ast.Name(name)), []))]

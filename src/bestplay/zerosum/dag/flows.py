@@ -7,7 +7,7 @@ import numpy as np
 
 from bestplay.core.arrays import Floats
 from bestplay.core.budget import Budget
-from bestplay.zerosum.dag.paths import best_plan, decompose
+from bestplay.zerosum.dag.paths import as_mix, best_plan
 from bestplay.zerosum.games.plans import Plans
 from bestplay.zerosum.oracle.arena import Contest
 from bestplay.zerosum.oracle.of_dags import DagArena, total
@@ -39,7 +39,7 @@ def estimate(contest: Contest, arena: DagArena, flows: tuple[Floats, Floats]) ->
         worths.append(total(gains, best_plan(responder.plans, gains)))
     contest.budget.oracle_calls += 2
     lazily = (
-        cache(partial(decompose, plans, flow, 1e-9, Budget()))
+        cache(partial(as_mix, plans, flow, 1e-9, Budget()))
         for plans, flow in zip(arena.game._plans, flows, strict=True)
     )
     contest.record(-worths[1], worths[0], *lazily)
@@ -50,7 +50,7 @@ def settle(contest: Contest, arena: DagArena, flows: tuple[Floats, Floats], dust
     """Turn two flows into mixtures of paths, and say whether those reach the goal."""
     mixes = []
     for plans, flow in zip(arena.game._plans, flows, strict=True):
-        mix = decompose(plans, flow, dust, contest.budget)
+        mix = as_mix(plans, flow, dust, contest.budget)
         weight = sum(mix.values())
         mixes.append({plan: share / weight for plan, share in mix.items()})
     arena.responders[0].face(mixes[1])

@@ -11,6 +11,7 @@ import numpy as np
 from bestplay.core.arrays import Floats
 from bestplay.core.budget import Budget
 from bestplay.core.kernel import Kernel
+from bestplay.zerosum.dag.behaviour import Flow
 from bestplay.zerosum.games.plans import ALWAYS, FIRST_FEATURE, Plan, Plans
 
 _SECONDS_PER_EDGE = 1e-7  # without compilation
@@ -84,13 +85,21 @@ def _exact_predecessors(plans: Plans, gains: Any) -> dict[int, int]:
     return before
 
 
-def frequencies(plans: Plans, mix: Mapping[Plan, float]) -> Floats:
+def frequencies(plans: Plans, mix: Mapping[Any, float]) -> Floats:
     """How often each feature occurs under a weighted set of plans."""
+    if isinstance(flow := next(iter(mix), None), Flow):
+        return flow.counts * mix[flow]
     weights, lengths = np.fromiter(mix.values(), float), np.fromiter(map(len, mix), np.intp)
     features = np.fromiter(chain.from_iterable(mix), np.intp, int(lengths.sum()))
     counts: Floats = np.bincount(features, np.repeat(weights, lengths), plans._feature_count).astype(float)
     counts[ALWAYS] = weights.sum()
     return counts
+
+
+def as_mix(plans: Plans, flow: Floats, dust: float, budget: Budget) -> dict[Any, float]:
+    if plans._one_edge_each:
+        return {Flow(plans, np.append(0.0, flow), dust): 1.0}
+    return decompose(plans, flow, dust, budget)
 
 
 def decompose(plans: Plans, flow: Floats, dust: float, budget: Budget) -> dict[Plan, float]:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from bestplay.core.errors import InputError, InputWarning, brief, warn
+from bestplay.core.names import distinct
 
 
 def read_labels(given: Iterable[object] | None, count: int, side: str) -> Sequence[Hashable]:
@@ -17,22 +18,11 @@ def read_labels(given: Iterable[object] | None, count: int, side: str) -> Sequen
         raise InputError(f"{side} labels must be a list, not {brief(given)}")
     labels = [_storable(label) for label in given]
     if len(labels) != count:
-        raise InputError(f"the matrix has {count} {side}s, but {len(labels)} {side} labels")
-    taken = set(labels)
-    if len(taken) == count:
-        return tuple(labels)
-    copies: dict[Hashable, int] = {}
-    renamed = []
-    for index, label in enumerate(labels):
-        if label in copies:
-            while labels[index] in taken:
-                copies[label] += 1
-                labels[index] = f"{label} ({copies[label]})"
-            taken.add(labels[index])
-            renamed.append(labels[index])
-        copies.setdefault(label, 1)
-    warn(f"some {side}s share a name, so the later ones are called {brief(renamed)}", InputWarning)
-    return tuple(labels)
+        raise InputError(f"the game has {count} {side}s, but {len(labels)} {side} labels")
+    names = distinct(labels)
+    if renamed := [name for name, label in zip(names, labels, strict=True) if name is not label]:
+        warn(f"some {side}s share a name, so the later ones are called {brief(renamed)}", InputWarning)
+    return tuple(names)
 
 
 def _storable(label: object) -> Hashable:

@@ -57,6 +57,8 @@ class MatrixGame:
         self.cols: Sequence[Hashable] = read_labels(cols, self.shape[1], "column")
         #: The options with which a file was read, for the result to record.
         self._options: dict[str, Any] = {}
+        #: What both players get together, if a file gave the column player's payoffs too.
+        self._total: Exact = 0
         self._refuse_underflow()
 
     @property

@@ -28,6 +28,8 @@ class Plans(ABC):
 
     #: Whether every feature is a cost, which noise must not turn into a gain. A cyclic graph needs this.
     _costs_only = False
+    #: Whether edge e alone has the feature e + 1, as in a tree. A mixture is then kept as its `Flow`.
+    _one_edge_each = False
 
     def __init__(self, tails: Any, heads: Any, features: Any, count: int, cyclic: bool = False) -> None:
         """``features`` numbers each edge's feature from 0 to ``count - 1``, or is -1 for none."""

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
 from bestplay.core.arrays import Floats
@@ -54,6 +54,10 @@ class Arena(ABC):
     #: The largest payoff minus the smallest, in these units, if it is known.
     range: float | None = None
     exact_oracles = True
+
+    def pure(self, player: int, mix: Mix, budget: Budget) -> Iterable[Any]:
+        """The pure strategies that a mixture is made of."""
+        return mix
 
     @abstractmethod
     def size(self) -> int | None:

@@ -58,7 +58,7 @@ def refine(contest: Contest, goal: float) -> Restricted:
     """Go on from the contest's answer to a smaller goal, or as far as rounding allows."""
     game = Restricted(contest.arena, contest.budget)
     for player, mix in enumerate(contest.mixtures()):
-        for strategy in mix:
+        for strategy in contest.arena.pure(player, mix, contest.budget):
             contest.budget.check()
             game.add(player, strategy)
     contest.goal = goal

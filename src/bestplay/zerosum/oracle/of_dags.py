@@ -34,11 +34,14 @@ class DagResponder(Responder):
     def respond(self, noise: Draw | None, extra: Any = None) -> Plan:
         gains = self.gains if extra is None else self.gains + self.against({extra: 1.0})
         if noise is not None:
-            gains = gains + noise(len(gains))
+            gains = gains + self._perturbation(noise, extra)
             gains[NOTHING] = gains[ALWAYS] = 0
             if self.plans._costs_only:
                 np.minimum(gains, 0, out=gains)
         return best_plan(self.plans, gains)
+
+    def _perturbation(self, noise: Draw, extra: Any) -> Floats:
+        return noise(len(self.gains))
 
     def worth(self, strategy: Plan) -> float:
         return total(self.gains, strategy)
@@ -52,6 +55,7 @@ class DagResponder(Responder):
         size = abs(worth) if self.plans._cyclic else total(sizes, best_plan(self.plans, sizes))
         widest = int(np.diff(self.matrix.indptr).max())
         terms = int(counts.max() + 1) * len(mix) + widest + min(self.plans._nodes, len(self.plans._heads))
+        terms += self._other._nodes * self._other._one_edge_each  # a flow is a product of shares
         return worth + (terms + 4) * EPSILON * size
 
 
@@ -72,16 +76,22 @@ class DagArena(Arena):
         self.origin = float(self.offset)
         self.scale = 2.0 ** -max(math.frexp(np.abs(matrix.data).max(initial=0))[1], -1000)
         matrix *= self.scale
-        self.responders = DagResponder(rows, cols, matrix), DagResponder(cols, rows, (-matrix.T).tocsr())
+        self.responders = self._responder(0, matrix), self._responder(1, (-matrix.T).tocsr())
         # The first paths; or where there are cycles and so no first, the cheapest.
         first_row = best_plan(rows, np.zeros(rows._feature_count))
         self.start = first_row, best_plan(cols, self.responders[1].against({(): 1.0}) * cols._cyclic)
         # At least a little, since even a constant payoff is a sum with rounding errors.
-        self.range = max(self._extreme(1) + self._extreme(-1), 1e-3)
+        self.range = max(self._range(), 1e-3)
         #: For each player, the features of the plans met so far, end to end, and where each plan starts.
         self._joined = [np.zeros(0, dtype=np.intp), np.zeros(0, dtype=np.intp)]
         self._starts = [np.zeros(0, dtype=np.intp), np.zeros(0, dtype=np.intp)]
         self._met: tuple[list[Plan], list[Plan]] = [], []
+
+    def _responder(self, player: int, matrix: Any) -> DagResponder:
+        return DagResponder(self.game._plans[player], self.game._plans[1 - player], matrix)
+
+    def _range(self) -> float:
+        return self._extreme(1) + self._extreme(-1)
 
     def _extreme(self, sign: int) -> float:
         """A payoff times ``sign`` that neither player alone can raise. Finding the largest is NP-hard."""

@@ -1,0 +1,53 @@
+"""Strategies by information set or by state, as text."""
+
+from itertools import islice
+from typing import Any
+
+from bestplay.core.numbers import exact_text
+from bestplay.show.text import columns, label
+from bestplay.zerosum.games.markov import MarkovGame
+from bestplay.zerosum.games.tree import TreeGame
+from bestplay.zerosum.result import Mixture, ZeroSumResult
+
+_ALL_UP_TO, _OTHERWISE, _MOVES = 24, 8, 6
+
+
+def policies(result: ZeroSumResult, game: TreeGame | MarkovGame) -> list[str]:
+    if isinstance(game, MarkovGame):
+        fields: Any = result.values, result.row, result.col
+        values, row, col = (own[0] if game.horizon else own for own in fields)
+        states = list(islice(dict.fromkeys([game.start, *game.states[:_ALL_UP_TO]]), _shown(len(row))))
+        rows = [[label(state), f"{values[state]:.6g}", _moves(row[state]), _moves(col[state])] for state in states]
+        table = columns([["state", "value", "row player", "column player"], *rows])
+        return ["", f"From the start{', at the first step' * bool(game.horizon)}:", *table, *_rest(len(row))]
+    lines = []
+    for name, aim, policy in zip(
+        game._tree.players, ("maximises", "minimises"), (result.row, result.col), strict=True
+    ):
+        rows = [[label(place), _moves(policy[place])] for place in islice(policy, _shown(len(policy)))]
+        lines += [
+            "",
+            f"Player {label(name)} ({aim}){':' if rows else ' has no move.'}",
+            *columns(rows),
+            *_rest(len(policy)),
+        ]
+    return lines
+
+
+def _shown(count: int) -> int:
+    return count if count <= _ALL_UP_TO else _OTHERWISE
+
+
+def _rest(count: int) -> list[str]:
+    return [f"  and {count - _OTHERWISE:,} more; --json lists them"] * (count > _ALL_UP_TO)
+
+
+def _moves(mix: Mixture) -> str:
+    exact, moves = mix.exact_probability, sorted(mix, key=mix.__getitem__, reverse=True)
+    if len(moves) == 1:
+        return label(moves[0])
+    shown = [
+        f"{label(move)} {label(exact_text(exact[move])) if exact else f'{mix[move]:.4g}'}"
+        for move in moves[:_MOVES]
+    ]
+    return ", ".join(shown) + ", ..." * (len(moves) > _MOVES)

@@ -1,0 +1,82 @@
+"""Check behaviour strategies on the tree itself, by a best response to each."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from bestplay.core.arrays import EPSILON
+from bestplay.core.errors import brief
+from bestplay.core.names import plain
+from bestplay.core.tree import CHANCE, InformationSet, Tree
+from bestplay.verify.claims import (
+    check_bounds,
+    check_exact_value,
+    check_fingerprint,
+    exact_mixture,
+    float_mixture,
+    unchecked,
+)
+from bestplay.verify.report import CheckReport, field, require
+
+
+def shares_at(policy: object, place: str, actions: Sequence[Hashable], side: str, exact: bool = False) -> list[Any]:
+    """The stored probability of each action at an information set or a state."""
+    where = f"{side} at {place}"
+    record = {where: field(policy, place, repr(side))} | ({"exact_value": 0} if exact else {})
+    if exact:
+        counts, total = exact_mixture(record, where)
+        mix: Mapping[Any, Any] = {action: Fraction(count, total) for action, count in counts.items()}
+    else:
+        mix = float_mixture(record, where)
+    names = [action if action in mix else plain(action) for action in actions]
+    require(mix.keys() <= set(names), f"{where!r} names a move that is not among {brief(names)}")
+    return [mix.get(name, 0) for name in names]
+
+
+def check_tree(result: Mapping[str, Any], tree: Tree) -> CheckReport:
+    check_fingerprint(result, tree.fingerprint)
+    exact = "exact_value" in result
+    payoffs = {node: node[0] for node in tree.nodes if node.__class__ is tuple}
+    offset = max(min(payoffs.values()), min(0, max(payoffs.values())))
+    number: Any = Fraction if exact else float
+    paid = {end: number(payoff - offset) for end, payoff in payoffs.items()}
+    bounds = []
+    for player, side in enumerate(("row", "col")):
+        policy = field(result, side)
+        shares = {known: shares_at(policy, known.name, known.actions, side, exact) for known in tree.sets[player]}
+        require(len(shares) == len(policy), f"{side!r} names an information set that the game does not have")
+        least, size = _least(tree, player, shares, paid, number)
+        doubt = 0 if exact else Fraction((len(tree.nodes) + 8) * EPSILON * size)
+        bounds.append(offset + (Fraction(least) + doubt) * (-1 if player else 1))
+    confirmed = [check_exact_value(result, *bounds)] if exact else []
+    confirmed += check_bounds(result, bounds[0], bounds[1], None)
+    return CheckReport(("each information set has probabilities over its moves", *confirmed), unchecked(result))
+
+
+def _least(tree: Tree, player: int, shares: Any, paid: Any, number: Any) -> tuple[Any, Any]:
+    """The least that this player gets against any reply, and the size of the terms that it adds up."""
+
+    def down(inherited: Any, node: InformationSet) -> list[Any]:
+        reach, last = inherited
+        if node.player in (player, CHANCE):
+            return [(reach * number(share), last) for share in shares.get(node, node.chances)]
+        return [(reach, (node, action)) for action in range(len(node.actions))]
+
+    gets: dict[Any, Any] = defaultdict(number)  # by the opponent's last move
+    sizes: dict[Any, Any] = defaultdict(number)
+    before: dict[InformationSet, Any] = {}
+    for node, (reach, last) in tree.walk((number(1), None), down):
+        if node.__class__ is tuple:
+            gets[last] += reach * paid[node] * (-1 if player else 1)
+            sizes[last] += reach * abs(paid[node])
+        elif node.player == 1 - player:
+            require(
+                before.setdefault(node, last) == last,
+                "the game lacks perfect recall, so no reply is known to be best",
+            )
+    for node, last in reversed(before.items()):
+        best = min(((node, action) for action in range(len(node.actions))), key=gets.__getitem__)
+        gets[last] += gets[best]
+        sizes[last] += sizes[best]
+    return gets[None], sizes[None]

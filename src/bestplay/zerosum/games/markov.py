@@ -1,0 +1,114 @@
+"""A zero-sum Markov game: a matrix game in each state, whose outcome also picks the next state."""
+
+import hashlib
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from bestplay.core import validate
+from bestplay.core.arrays import Floats
+from bestplay.core.errors import InputError, brief
+from bestplay.core.names import find_label
+from bestplay.zerosum.games.labels import read_labels
+
+_MOST_CHOICES = 10**8  # steps times states times actions
+
+
+class MarkovGame:
+    """Both players see the state, and choose at once (Shapley, 1953). The row player maximises the sum of rewards.
+
+    Args:
+        rewards: An array ``[s, a, b]``: what the column player pays in state s for the actions a and b.
+        transitions: An array ``[s, a, b, s']`` of the next state's probabilities. Or a SciPy sparse matrix with a
+            row for each ``(s, a, b)``, in that order. To end the game, move to a state that pays 0 and stays.
+        discount: What a reward one step later is worth. By default 0.9, or 1 if there is a horizon.
+        horizon: The number of steps, if the game ends after so many.
+        start: The state whose value is the game's. By default the first.
+        states: A name for each state, and by default its number.
+        rows: A name for each of the row player's actions.
+        cols: Likewise.
+    """
+
+    def __init__(
+        self,
+        rewards: object,
+        transitions: object,
+        discount: float | None = None,
+        *,
+        horizon: int | None = None,
+        start: Hashable = None,
+        states: Iterable[Hashable] | None = None,
+        rows: Iterable[Hashable] | None = None,
+        cols: Iterable[Hashable] | None = None,
+    ) -> None:
+        self.rewards = _array("rewards", rewards)
+        if self.rewards.ndim != 3 or not self.rewards.size:
+            raise InputError(f"rewards must have the shape [state, row, column], not {self.rewards.shape}")
+        for place in np.argwhere(~(np.abs(self.rewards) < 1e280))[:1].tolist():
+            raise InputError(f"rewards{place} is {self.rewards[tuple(place)]}, and must be finite and below 1e280")
+        count, m, n = self.rewards.shape
+        self.transitions: Any = _transitions(transitions, self.rewards.shape)
+        self.horizon = (
+            None if horizon is None else validate.whole("horizon", horizon, 1, _MOST_CHOICES // (count * (m + n)))
+        )
+        self.discount = (1.0 if horizon else 0.9) if discount is None else validate.amount("discount", discount)
+        if self.discount > (1 if horizon else 1 - 1e-12):
+            raise InputError(f"discount must be below 1, or up to 1 with a horizon, not {brief(discount)}")
+        self.states: Sequence[Hashable] = read_labels(states, count, "state")
+        if len(set(map(str, self.states))) < count:
+            raise InputError("two states have names that are the same as text")
+        self.rows, self.cols = read_labels(rows, m, "row"), read_labels(cols, n, "column")
+        first = 0 if start is None else find_label(self.states, start)
+        if first is None:
+            raise InputError(f"the start {brief(start)} is not among the states")
+        self._start, self.start = first, self.states[first]
+
+    def __repr__(self) -> str:
+        return "<MarkovGame with {:,} states of {} × {}>".format(*self.rewards.shape)
+
+    @property
+    def _steps(self) -> float:
+        """What a reward of 1 at every step adds up to."""
+        if self.horizon is None:
+            return 1 / (1 - self.discount)
+        return float(np.sum(self.discount ** np.arange(self.horizon)))
+
+    def _fingerprint(self) -> str:
+        digest = hashlib.sha256(
+            f"markov {self.rewards.shape} {self.discount!r} {self.horizon} {self._start}\n".encode()
+        )
+        for part in (self.transitions.indptr, self.transitions.indices):
+            digest.update(part.astype("<i8").tobytes())
+        for numbers in (self.rewards + 0.0, self.transitions.data):
+            digest.update(numbers.astype("<f8").tobytes())
+        return "sha256:" + digest.hexdigest()
+
+
+def _array(name: str, given: Any) -> Floats:
+    try:
+        if np.iscomplexobj(given):
+            raise TypeError
+        return np.array(given, float)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(
+            f"{name} must be an array of numbers with rows of equal length, not {brief(given)}"
+        ) from None
+
+
+def _transitions(given: Any, shape: tuple[int, ...]) -> Any:
+    from scipy import sparse
+
+    whole, flat = (*shape, shape[0]), (shape[0] * shape[1] * shape[2], shape[0])
+    table: Any = given if sparse.issparse(given) else _array("transitions", given)
+    if table.shape not in (whole, flat):
+        raise InputError(f"transitions must have the shape {whole}, or {flat} if it is sparse, not {table.shape}")
+    matrix: Any = sparse.csr_array(table.reshape(flat), dtype=float, copy=True)
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
+    sums, negative = matrix.sum(axis=1), (matrix < 0).sum(axis=1) > 0
+    for row in (negative | ~(np.abs(sums - 1) <= 1e-6)).nonzero()[0][:1]:
+        fault = "has a negative probability" if negative[row] else f"sums to {sums[row]:.9g}, not 1"
+        raise InputError(f"transitions{list(map(int, np.unravel_index(row, shape)))} {fault}")
+    matrix.data /= np.repeat(np.where(np.abs(sums - 1) > 1e-14, sums, 1), np.diff(matrix.indptr))
+    return matrix

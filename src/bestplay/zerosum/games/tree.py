@@ -1,0 +1,161 @@
+"""A game with hidden information, as a tree."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import cached_property
+from typing import Any, Final, Self
+
+from bestplay.core import validate
+from bestplay.core.errors import InputError, blame, brief
+from bestplay.core.names import require_hashable
+from bestplay.core.positions import Reader
+from bestplay.core.tree import CHANCE, MOST_NODES, InformationSet, Tree, grow
+from bestplay.zerosum.games.sequences import SequenceForm
+
+#: The player at a position where both move at once.
+BOTH: Final = "both"
+
+
+class TreeGame:
+    """A game of two players with a constant sum, in which each sees only some of what happens.
+
+    A player knows his own moves and all that he has observed, and forgets none of it. That is his information
+    set, and its name is those things in order, with spaces between. The solvers work on the sequence form (Koller,
+    Megiddo and von Stengel, 1994), whose size is that of the tree.
+
+    Args:
+        start: The first position. It is any hashable value, and holds the whole truth.
+        player: ``player(p)`` is 0, 1, `CHANCE`, or `BOTH` if the two move at once.
+        moves: ``moves(p)`` is a dict from labels to next positions, and empty at the end. Where both move, a label
+            is a pair of their moves, and every pair must be there.
+        payoffs: ``payoffs(p)`` gives both players' payoffs, at the end.
+        observe: ``observe(p, player)`` is what that player sees when play comes to ``p``, or None for nothing.
+        chance: ``chance(p)`` is a dict from the labels to their probabilities, where `CHANCE` moves.
+        max_nodes: The limit on the tree, which is written out.
+    """
+
+    _from_rules = True
+
+    def __init__(
+        self,
+        start: Hashable,
+        player: Callable[[Any], Any],
+        moves: Callable[[Any], Mapping[Any, Any]],
+        payoffs: Callable[[Any], Iterable[Any]],
+        observe: Callable[[Any, int], Hashable],
+        chance: Callable[[Any], Mapping[Any, Any]] | None = None,
+        max_nodes: int = MOST_NODES,
+    ) -> None:
+        if not callable(observe):
+            raise InputError(f"observe must be a function of the position and the player, not {brief(observe)}")
+        require_hashable(start, "the start is")
+        builder = _Builder(Reader(player, moves, payoffs, chance, others=(BOTH,)), observe)
+        most = validate.whole("max_nodes", max_nodes, 1)
+        self._tree = Tree(
+            ("0", "1"), grow((start, (0, 0), None), builder.expand, most, "; max_nodes raises the limit")
+        )
+        if builder.reader.players != 2:
+            raise InputError(f"payoffs must give two numbers, not {builder.reader.players}")
+
+    @classmethod
+    def _of(cls, tree: Tree) -> Self:
+        """From a file. It may be any tree, and is refused only when it is to be solved."""
+        game = cls.__new__(cls)
+        game._tree, game._from_rules = tree, False
+        return game
+
+    @cached_property
+    def _form(self) -> SequenceForm:
+        return SequenceForm(self._tree)
+
+    def __repr__(self) -> str:
+        return f"<TreeGame with {len(self._tree.nodes):,} nodes>"
+
+
+class _Builder:
+    """A state is a position, what each player remembers, and where both move, the row player's move once made.
+
+    A memory is a number, which stands for an earlier memory and one more thing.
+    """
+
+    def __init__(self, reader: Reader, observe: Callable[[Any, int], Hashable]) -> None:
+        self.reader, self._observe = reader, observe
+        self._numbers: dict[Any, int] = {}
+        self._memories: list[Any] = [None]
+        self._sets: dict[tuple[int, int], InformationSet] = {}
+
+    def _remember(self, memory: int, thing: Any, own: bool) -> int:
+        key = memory, thing, own
+        if key not in self._numbers:
+            self._numbers[key] = len(self._memories)
+            self._memories.append(key)
+        return self._numbers[key]
+
+    def _seen(self, position: Any, player: int, memory: int) -> int:
+        with blame(lambda: f"observe({brief(position)}, {player})"):
+            thing = self._observe(position, player)
+        require_hashable(thing, "observe gave")
+        return memory if thing is None else self._remember(memory, thing, own=False)
+
+    def _set(self, position: Any, player: int, memory: int, actions: list[Any]) -> InformationSet:
+        if (player, memory) not in self._sets:
+            self._sets[player, memory] = InformationSet(player, _Name(self._memories, memory), actions)
+        known = self._sets[player, memory]
+        if set(known.actions) != set(actions):
+            raise InputError(
+                f"player {player} has the moves {brief(actions)} at {brief(position)}, and {brief(known.actions)} "
+                "at "
+                f"another position where he has seen the same: {brief(str(known.name))}. He must observe the "
+                "difference"
+            )
+        return known
+
+    def expand(self, state: Any) -> tuple[Any, list[Any]]:
+        position, memories, half = state
+        mover, moves, numbers = self.reader.node(position)
+        if mover is None:
+            return numbers, []
+        if half is None:
+            memories = [self._seen(position, player, memories[player]) for player in (0, 1)]
+        if mover is CHANCE:
+            node = InformationSet(CHANCE, "", list(moves), list(numbers.values()))
+            return node, [(following, memories, None) for following in moves.values()]
+        if mover not in (0, 1, BOTH):
+            raise InputError(
+                f"player({brief(position)}) is {mover}, but a game with hidden information has two players"
+            )
+        player = mover if mover != BOTH else int(half is not None)
+        node = self._set(
+            position, player, memories[player], _sides(position, moves)[player] if mover == BOTH else list(moves)
+        )
+        children: list[Any] = []
+        for action in node.actions:
+            after = [self._remember(memories[k], action, own=True) if k == player else memories[k] for k in (0, 1)]
+            if mover != BOTH:
+                children.append((moves[action], after, None))
+            else:
+                children.append((moves[half[0], action], after, None) if player else (position, after, (action,)))
+        return node, children
+
+
+def _sides(position: Any, moves: Mapping[Any, Any]) -> list[list[Any]]:
+    if all(isinstance(label, tuple) and len(label) == 2 for label in moves):
+        sides = [list(dict.fromkeys(side)) for side in zip(*moves, strict=True)]
+        if len(sides[0]) * len(sides[1]) == len(moves):
+            return sides
+    raise InputError(
+        f"both move at {brief(position)}, so its labels must be all pairs of their moves, not {brief(list(moves))}"
+    )
+
+
+class _Name:
+    """A memory, which is put into words only when that is needed."""
+
+    def __init__(self, memories: list[Any], memory: int) -> None:
+        self._memories, self._memory = memories, memory
+
+    def __str__(self) -> str:
+        things, memory = list[str](), self._memory
+        while memory and len(things) < 200:
+            memory, thing, _ = self._memories[memory]
+            things.append(str(thing))
+        return "... " * bool(memory) + " ".join(reversed(things)) or "start"

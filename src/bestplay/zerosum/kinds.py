@@ -1,0 +1,214 @@
+"""What differs between the games whose strategies are not listed: their bounds, and the form of their answer."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from fractions import Fraction
+from functools import cache
+from typing import Any, cast
+
+import numpy as np
+
+from bestplay.core.budget import Budget
+from bestplay.core.errors import InputError, brief, flag
+from bestplay.core.numbers import Exact, as_exact, simplest
+from bestplay.zerosum.dag.behaviour import Flow
+from bestplay.zerosum.dag.compact import compact_lp
+from bestplay.zerosum.dag.exact import exact_counts
+from bestplay.zerosum.dag.paths import best_plan, choose, frequencies
+from bestplay.zerosum.games.oracle import OracleGame
+from bestplay.zerosum.games.plans import ALWAYS, FIRST_FEATURE, Plan
+from bestplay.zerosum.games.sequences import SequenceForm
+from bestplay.zerosum.games.structured import StructuredGame
+from bestplay.zerosum.options import ORACLE_METHODS, Options
+from bestplay.zerosum.oracle.arena import Arena, Contest, Mix
+from bestplay.zerosum.oracle.exact import ExactMix, ExactOracles, exact_double_oracle
+from bestplay.zerosum.oracle.of_dags import DagArena
+from bestplay.zerosum.oracle.of_functions import FunctionArena
+from bestplay.zerosum.oracle.of_trees import TreeArena
+from bestplay.zerosum.policy import Policy, mixture
+from bestplay.zerosum.result import Mixture
+
+_DIRECT_EDGES = 50_000  # up to here, a structured game's linear programme takes seconds
+
+
+class Kind(ABC):
+    """What differs between the types of game."""
+
+    arena: Arena
+    #: Whether the default eps is that of a direct method.
+    direct = False
+
+    @abstractmethod
+    def prove(self, contest: Contest, mixes: tuple[Mix, Mix]) -> tuple[Exact, Exact]:
+        """Bounds for the final mixtures, in the game's units."""
+
+    @abstractmethod
+    def exact_oracles(self) -> ExactOracles: ...
+
+    def name(self, player: int, strategy: Any) -> Hashable:
+        return cast(Hashable, strategy)
+
+    def exact(self, contest: Contest) -> tuple[Exact, Any, Any]:
+        return exact_double_oracle(contest, self.exact_oracles())
+
+    def final(self, player: int, mix: Mix) -> Mix:
+        """The mixture as it will be reported."""
+        total = math.fsum(mix.values())
+        return {strategy: weight / total for strategy, weight in mix.items() if weight > 0}
+
+    def answer(self, player: int, mixes: tuple[Any, Any], exact: bool) -> Any:
+        named: dict[Hashable, Any] = {}
+        for strategy, share in mixes[player].items():
+            name = self.name(player, strategy)
+            named[name] = named.get(name, 0) + share
+        return mixture(list(named), list(named.values()), exact)
+
+
+class Functions(Kind):
+    arena: FunctionArena
+
+    def __init__(self, game: OracleGame, options: Options, budget: Budget) -> None:
+        if options.method in ("lp", "cfr"):
+            raise InputError(
+                f"{options.method} needs a matrix or a structured game; for a game that is known only through "
+                f"its oracles, use auto, {', '.join(ORACLE_METHODS)}"
+            )
+        if options.exact and not game.exact_oracles:
+            raise InputError(f"{flag('exact')} needs exact oracles")
+        if options.eps is None and game.payoff_range is None and not options.exact:
+            raise InputError(f"give {flag('eps')}: its default is a share of payoff_range, which this game lacks")
+        start = game.start if options.start is None else game._checked_start(options.start)
+        self.arena = FunctionArena(game, start, budget, options.exact)
+
+    def prove(self, contest: Contest, mixes: tuple[Mix, Mix]) -> tuple[Exact, Exact]:
+        """The bounds that the run measured for them, since asking the oracles again may be costly."""
+        ledger = self.arena.ledger
+        margin = max(ledger.rounding(0, mixes[0], contest.lower), ledger.rounding(1, mixes[1], contest.upper))
+        lower = ledger.origin + Fraction(contest.lower) - Fraction(margin)
+        upper = ledger.origin + Fraction(contest.upper) + Fraction(margin)
+        return min(lower, upper), max(lower, upper)  # estimates can cross
+
+    def exact_oracles(self) -> ExactOracles:
+        game, given = self.arena.game, self.arena.ledger.given
+        assert given is not None
+
+        def payoff(row: Hashable, col: Hashable) -> Exact:
+            if (row, col) not in given:
+                given[row, col] = game._payoff(row, col)
+            return cast(Exact, as_exact(given[row, col]))
+
+        return ExactOracles(payoff, game._respond)
+
+
+class Dags(Kind):
+    arena: DagArena
+    _ARENA = DagArena
+
+    def __init__(self, game: StructuredGame, options: Options) -> None:
+        self._game, self.arena = game, self._ARENA(game)
+        self.direct = options.method == "lp" or (options.method == "auto" and self.arena.edges <= _DIRECT_EDGES)
+        if options.method == "cfr" and game._plans[1]._cyclic:
+            raise InputError("cfr needs a graph without cycles; use auto, lp or sdo")
+        if options.start is not None:
+            self.arena.start = self._plan(0, options.start[0]), self._plan(1, options.start[1])
+
+    def _plan(self, player: int, strategy: object) -> Plan:
+        plans = self._game._plans[player]
+        plan = plans._plan(strategy)
+        if plan is None and isinstance(strategy, tuple):  # the nodes of a file are text, even numbered ones
+            plan = plans._plan(tuple(map(str, strategy)))
+        if plan is None:
+            example = self.name(player, self.arena.start[player])
+            raise InputError(
+                f"{flag('start')}: {brief(strategy)} is not a strategy of the {('row', 'column')[player]} player, "
+                f"such as {brief(example)}"
+            )
+        return plan
+
+    def name(self, player: int, strategy: Plan) -> Hashable:
+        return self._game._plans[player]._name(strategy)
+
+    def prove(self, contest: Contest, mixes: tuple[Mix, Mix]) -> tuple[Exact, Exact]:
+        (row, col), scale, offset = self.arena.responders, Fraction(self.arena.scale), self.arena.offset
+        return offset - Fraction(col.bound(mixes[0])) / scale, offset + Fraction(row.bound(mixes[1])) / scale
+
+    def exact_oracles(self) -> ExactOracles:
+        game = self._game
+
+        @cache
+        def against(row: Plan) -> tuple[list[int], int]:
+            """What each of the column's features pays, over a common denominator: integers add much faster."""
+            gains = game._exact_gains(1, _counts({row: 1}))
+            unit = math.lcm(*{gain.denominator for gain in gains})
+            return [gain.numerator * (unit // gain.denominator) for gain in gains], unit
+
+        def payoff(row: Plan, col: Plan) -> Exact:
+            gains, unit = against(row)
+            return simplest(Fraction(sum(map(gains.__getitem__, col), gains[ALWAYS]), unit))
+
+        def respond(player: int, mix: ExactMix) -> Plan:
+            paid = game._exact_gains(player, _counts(mix))
+            return best_plan(game._plans[player], [-gain for gain in paid] if player else paid)
+
+        return ExactOracles(payoff, respond)
+
+
+def _counts(mix: ExactMix) -> dict[int, Exact]:
+    counts: dict[int, Exact] = {}
+    for plan, share in mix.items():
+        for feature in (ALWAYS, *plan):
+            counts[feature] = counts.get(feature, 0) + share
+    return counts
+
+
+class Trees(Dags):
+    """An exact strategy is how often each feature occurs, and one in floats is a single `Flow`."""
+
+    _game: SequenceForm
+    _ARENA = TreeArena
+
+    def _plan(self, player: int, strategy: object) -> Plan:
+        raise InputError(f"{flag('start')} is not for trees, where a run starts from the first move everywhere")
+
+    def final(self, player: int, mix: Mix) -> Mix:
+        plans = self._game._plans[player]
+        return mix if isinstance(next(iter(mix)), Flow) else {Flow(plans, frequencies(plans, mix)): 1.0}
+
+    def exact(self, contest: Contest) -> tuple[Exact, Any, Any]:
+        if "compact LP" not in contest.budget.stages:
+            compact_lp(contest, self.arena)
+        row, col = (
+            frequencies(plans, mix) / sum(mix.values())
+            for plans, mix in zip(self._game._plans, contest.mixtures(), strict=True)
+        )
+        if found := exact_counts(self.arena, (row, col), contest.budget):
+            return found
+        value, *mixes = super().exact(contest)
+        return value, *map(_counts, mixes)  # type: ignore[return-value]
+
+    def answer(self, player: int, mixes: tuple[Any, Any], exact: bool) -> Policy:
+        """Where a player's own moves never lead, he makes a best reply to an opponent who errs very rarely."""
+        plans, own, other = self._game._plans[player], mixes[player], mixes[1 - player]
+
+        @cache
+        def replies() -> list[int]:
+            count, matrix = self._game._plans[1 - player]._feature_count, self.arena.responders[player].matrix
+            counts = np.array([other.get(f, 0) for f in range(count)], float) if exact else next(iter(other)).counts
+            counts = counts + 1e-9 * Flow(self._game._plans[1 - player], np.ones(count)).counts
+            choices = [0] * plans._nodes
+            choose.python(*plans._lists, (matrix @ counts).tolist(), [0.0] * plans._nodes, choices)
+            return choices
+
+        def at(number: int) -> Mixture:
+            known = sets[number]
+            features = range(plans.starts[known], plans.starts[known] + len(known.actions))
+            shares = [own.get(f, 0) if exact else next(iter(own)).shares[f - FIRST_FEATURE] for f in features]
+            if not any(shares):
+                shares = [int(f - 1 == replies()[plans._tails[f - 1]]) for f in features]
+            return mixture(
+                known.actions, [simplest(Fraction(s) / sum(shares)) for s in shares] if exact else shares, exact
+            )
+
+        sets = self._game.tree.sets[player]
+        return Policy((known.name for known in sets), at)

@@ -1,0 +1,149 @@
+"""Solve a Markov game: backward from its horizon, or by improving policies.
+
+Each round solves the stage games at some values, and bounds both policies by the opponent's best reply. The next
+values are those of the two policies together, which is Newton's method (Pollatschek and Avi-Itzhak, 1969). That can
+circle, so when it gains too little, a round starts from the best lower bound instead, which always converges
+(Hoffman and Karp, 1966). Neither slows down much as the discount nears 1.
+"""
+
+import math
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from bestplay.core.arrays import Floats
+from bestplay.core.budget import Budget, Stop, attempt
+from bestplay.core.errors import InputError, InputWarning, flag, warn
+from bestplay.core.result import Evidence
+from bestplay.zerosum import run
+from bestplay.zerosum.games.markov import MarkovGame
+from bestplay.zerosum.history import History
+from bestplay.zerosum.markov.replies import Model
+from bestplay.zerosum.markov.stages import Stages
+from bestplay.zerosum.options import Options
+from bestplay.zerosum.policy import Policy, mixture
+from bestplay.zerosum.result import ZeroSumResult
+
+_PATIENCE = 6  # rounds without progress
+
+
+class _Best:
+    """The best policies so far and their bounds, by step and state. A discounted game has one step."""
+
+    def __init__(self, model: Model) -> None:
+        (count, m, n), game = model.rewards.shape, model.game
+        steps = game.horizon or 1
+        self.policies = [np.full((steps, count, size), 1 / size) for size in (m, n)]
+        left = (
+            np.cumsum(game.discount ** np.arange(steps))[::-1, None]
+            if game.horizon
+            else np.full((1, 1), game._steps)
+        )
+        slack = 1e-9 * steps * float(np.abs(model.rewards).max())
+        self.bounds = [
+            np.tile(left * extreme, count) for extreme in (model.rewards.min() - slack, model.rewards.max() + slack)
+        ]
+
+    @property
+    def gap(self) -> float:
+        return float((self.bounds[1] - self.bounds[0]).max())
+
+    def keep(self, player: int, policy: Floats, bound: Floats) -> None:
+        """State by state: a policy that takes the surer of two in each state is sure of the better bound."""
+        better = bound < self.bounds[1][0] if player else bound > self.bounds[0][0]
+        self.policies[player][0, better], self.bounds[player][0, better] = policy[better], bound[better]
+
+
+def solve_markov(game: MarkovGame, options: Options, budget: Budget) -> ZeroSumResult:
+    for option in ("max_entropy", "clusters"):
+        if getattr(options, option):
+            raise InputError(f"{flag(option)} needs a game whose strategies are listed in a matrix")
+    if options.exact:
+        warn(
+            "a Markov game is solved in floats, since its value may be irrational; its bounds are proved",
+            InputWarning,
+        )
+    model, history = Model(game, budget), History()
+    # Rounding grows with the square of the steps, and the default asks for no more than it allows.
+    blur = 16 * model.margin(model.rewards * game._steps) * game._steps
+    default = max(options.share(options.method != "cfr") * float(np.ptp(game.rewards)) * game._steps, blur)
+    eps = budget.eps = default if options.eps is None else options.eps
+    stages, best = Stages(options, eps / game._steps / 3, budget), _Best(model)
+    goal = 0.0 if options.eps is None and stages.direct else eps
+    with run.quietly():
+        stopped_by = attempt(
+            lambda: (
+                _backward(model, stages, best, budget)
+                if game.horizon
+                else _improve(model, stages, best, goal, budget, history)
+            )
+        )
+    if stopped_by in (None, "precision"):
+        stopped_by = None if best.gap <= eps else "precision"
+    rate = Fraction(game.discount)
+    constant = Fraction(model.offset) * (
+        (game.horizon or 0) if rate == 1 else (1 - (rate**game.horizon if game.horizon else 0)) / (1 - rate)
+    )
+    low, high = (constant + Fraction(bound[0, game._start]) for bound in best.bounds)
+    left = np.cumsum(game.discount ** np.arange(game.horizon))[::-1] if game.horizon else [game._steps]
+    middles = (best.bounds[0] + best.bounds[1]) / 2 + model.offset * np.c_[left]
+
+    def by_step(at: Any) -> Any:
+        return Policy(range(game.horizon), at) if game.horizon else at(0)
+
+    def policy(player: int, actions: Any) -> Any:
+        return by_step(
+            lambda step: Policy(game.states, lambda state: mixture(actions, best.policies[player][step, state]))
+        )
+
+    def evidence() -> dict[str, Any]:
+        return {"offset": model.offset, "lower": best.bounds[0].tolist(), "upper": best.bounds[1].tolist()}
+
+    return ZeroSumResult(
+        **run.bounds(low, high),
+        game=game._fingerprint(),
+        stopped_by=stopped_by,
+        eps=eps,
+        row=policy(0, game.rows),
+        col=policy(1, game.cols),
+        values=by_step(lambda step: dict(zip(game.states, middles[step].tolist(), strict=True))),
+        noise=options.noise,
+        evidence=Evidence(evidence),
+        history=history.bounds(float(constant), 1.0),
+        **run.statistics(options, budget),
+    )
+
+
+def _backward(model: Model, stages: Stages, best: _Best, budget: Budget) -> None:
+    budget.enter("backward induction")
+    later = [np.zeros(len(model.rewards))] * 2
+    for step in reversed(range(len(best.policies[0]))):
+        budget.step()
+        policies = stages.solve(model.stages((later[0] + later[1]) / 2))
+        later = [model.step_bound(player, policies[player], later[player]) for player in (0, 1)]
+        for player in (0, 1):
+            best.policies[player][step], best.bounds[player][step] = policies[player], later[player]
+
+
+def _improve(model: Model, stages: Stages, best: _Best, goal: float, budget: Budget, history: History) -> None:
+    budget.enter("policy iteration")
+    values, idle, least, newton = np.zeros(len(model.rewards)), 0, math.inf, True
+    while best.gap > goal:
+        budget.step()
+        policies, before = stages.solve(model.stages(values)), best.gap
+        for player in (0, 1):
+            best.keep(player, policies[player], model.bound(player, policies[player], values))
+        budget.oracle_calls += 2
+        budget.gap = best.gap
+        history.record(budget.iterations, *(float(bound[0, model.game._start]) for bound in best.bounds))
+        total = float((best.bounds[1] - best.bounds[0]).sum())
+        idle, least = (0, total) if total < least * (1 - 1e-3 / model.game._steps) else (idle + 1, least)
+        if idle >= _PATIENCE or best.gap <= 8 * model.margin(values) * model.game._steps:
+            raise Stop("precision")
+        newton = best.gap < 0.7 * before or not newton
+        values = (
+            np.clip(model.worth(*policies, values), best.bounds[0][0], best.bounds[1][0])
+            if newton
+            else best.bounds[0][0].copy()
+        )

@@ -1,0 +1,61 @@
+"""Solve the matrix game of every state."""
+
+import dataclasses
+import warnings
+
+import numpy as np
+
+from bestplay.core.arrays import Floats
+from bestplay.core.budget import Budget, Stop
+from bestplay.zerosum.games.matrix import MatrixGame
+from bestplay.zerosum.matrix.tableau import Tableau
+from bestplay.zerosum.options import PERTURBED, Options
+from bestplay.zerosum.solve_matrix import solve_matrix
+
+_SMALL = 2500  # entries, for a bare tableau
+
+
+class Stages:
+    """With a named method, each stage is solved by it to the gap ``eps``. Its noise is drawn for each reward."""
+
+    def __init__(self, options: Options, eps: float, budget: Budget) -> None:
+        self._options, self._budget, self.eps = options, budget, eps
+        self._seeds = np.random.default_rng(options.seed or 0)
+        self.direct = options.method in ("auto", "lp")
+
+    def solve(self, stages: Floats) -> tuple[Floats, Floats]:
+        count, m, n = stages.shape
+        floors, ceilings = stages.min(axis=2), stages.max(axis=1)
+        x, y = np.zeros((count, m)), np.zeros((count, n))
+        x[np.arange(count), floors.argmax(axis=1)] = y[np.arange(count), ceilings.argmin(axis=1)] = 1
+        for state in (floors.max(axis=1) < ceilings.min(axis=1)).nonzero()[0]:
+            x[state], y[state] = (
+                self.direct and m * n <= _SMALL and self._by_pivots(stages[state])
+            ) or self._by_method(stages[state])
+        return x, y
+
+    def _by_pivots(self, stage: Floats) -> tuple[Floats, Floats] | None:
+        matrix = (stage - stage.min()) / np.ptp(stage)
+        tableau = Tableau(matrix[:1, :1])
+        tableau.add_rows(matrix[1:, :1])
+        tableau.add_cols(matrix[:, 1:])
+        if not tableau.optimise(self._budget, count=False):
+            return None
+        x, y = tableau.strategies()
+        return (x, y) if (matrix @ y).max() - (x @ matrix).min() < 1e-13 else None
+
+    def _by_method(self, stage: Floats) -> tuple[Floats, Floats]:
+        clusters = (
+            MatrixGame(np.arange(stage.size).reshape(stage.shape)) if self._options.method in PERTURBED else None
+        )
+        eps, seed = None if self.direct else self.eps, int(self._seeds.integers(2**32))
+        options, inner = (
+            dataclasses.replace(self._options, eps=eps, seed=seed, clusters=clusters, exact=False),
+            self._budget.uncounted(),
+        )
+        with warnings.catch_warnings(action="ignore"):  # whatever falls short shows in the bounds
+            result = solve_matrix(MatrixGame(stage), options, inner)
+        self._budget.oracle_calls += inner.oracle_calls
+        if result.stopped_by in ("interrupt", "time_limit"):
+            raise Stop(result.stopped_by)
+        return np.asarray(result.row), np.asarray(result.col)

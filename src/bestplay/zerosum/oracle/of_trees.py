@@ -1,0 +1,55 @@
+"""The oracles of a tree: those of its sequence form, with noise on the payoffs at its ends."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from bestplay.core.arrays import Floats
+from bestplay.core.budget import Budget
+from bestplay.zerosum.dag.behaviour import Flow
+from bestplay.zerosum.dag.paths import decompose, frequencies
+from bestplay.zerosum.games.oracle import Draw
+from bestplay.zerosum.games.plans import ALWAYS, Plan
+from bestplay.zerosum.games.sequences import SequenceForm
+from bestplay.zerosum.oracle.arena import Mix
+from bestplay.zerosum.oracle.of_dags import DagArena, DagResponder
+
+
+class TreeResponder(DagResponder):
+    def __init__(self, game: SequenceForm, player: int, matrix: Any) -> None:
+        super().__init__(game._plans[player], game._plans[1 - player], matrix)
+        self._ends = game.ends[player], game.ends[1 - player], game.ends[2]
+        self._counts: Floats = np.zeros(self._other._feature_count)
+
+    def face(self, tally: Mix) -> None:
+        self._counts = frequencies(self._other, tally)
+        self.gains = self.matrix @ self._counts
+
+    def add(self, strategy: Plan) -> None:
+        counts = frequencies(self._other, {strategy: 1.0})
+        self._counts += counts
+        self.gains += self.matrix @ counts
+
+    def _perturbation(self, noise: Draw, extra: Any) -> Floats:
+        """One number for each end, which counts as much as chance and the opponent play towards it."""
+        own, other, chances = self._ends
+        counts = self._counts if extra is None else self._counts + frequencies(self._other, {extra: 1.0})
+        weights = noise(len(chances)) * chances * counts[other] / counts[ALWAYS]
+        return np.bincount(own, weights, len(self.gains)).astype(float)
+
+
+class TreeArena(DagArena):
+    game: SequenceForm
+
+    def _responder(self, player: int, matrix: Any) -> DagResponder:
+        return TreeResponder(self.game, player, matrix)
+
+    def _range(self) -> float:
+        return float(self.game.payoff_range) * self.scale
+
+    def pure(self, player: int, mix: Mix, budget: Budget) -> Iterable[Any]:
+        flow = next(iter(mix))
+        return (
+            decompose(self.game._plans[player], flow.counts[1:], 1e-14, budget) if isinstance(flow, Flow) else mix
+        )

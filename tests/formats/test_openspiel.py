@@ -1,0 +1,77 @@
+"""OpenSpiel's games, with OpenSpiel as the judge."""
+
+import json
+import sys
+
+import pyspiel
+import pytest
+from open_spiel.python import policy
+from open_spiel.python.algorithms import exploitability
+
+import bestplay
+from bestplay import InputError, check, solve
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("kuhn_poker", {"method": "fp"}),
+        ("leduc_poker", {"method": "cfr", "eps": 0.01}),
+        ("liars_dice(dice_sides=3)", {"method": "sdo", "eps": 0.05, "seed": 0}),
+        ("goofspiel(num_cards=3,imp_info=True)", {}),
+        ("matrix_rps", {}),
+        pytest.param("liars_dice", {"eps": 1e-3}, marks=pytest.mark.slow),
+    ],
+)
+def test_nash_conv_is_our_gap(name, options):
+    game = pyspiel.load_game(name)
+    result = solve(game, **options)
+    check(json.loads(result.to_json()), f"openspiel:{name}")
+    ours = bestplay.openspiel_policy(result, game)
+    gap = pyspiel.nash_conv(ours.game, policy.python_policy_to_pyspiel_policy(ours))
+    assert (result.status, gap) == ("solved", pytest.approx(result.upper - result.lower, abs=1e-8))
+
+
+def test_perfect_information():
+    game = pyspiel.load_game("nim", {"pile_sizes": "1;2;2"})
+    result = solve(game)
+    assert (result.kind, exploitability.nash_conv(game, bestplay.openspiel_policy(result, game))) == (
+        "turn-based",
+        0,
+    )
+    with pytest.raises(InputError, match="another game"):
+        bestplay.openspiel_policy(result, pyspiel.load_game("kuhn_poker"))
+
+
+def test_openspiel_loads_what_we_write(tmp_path):
+    bestplay.save(bestplay.game("kuhn-poker"), tmp_path / "kuhn.efg")
+    game = pyspiel.load_efg_game((tmp_path / "kuhn.efg").read_text())
+    result = solve(game, exact=True)
+    assert str(result.exact_value) == "-1/18"
+    assert exploitability.nash_conv(game, bestplay.openspiel_policy(result, game)) < 1e-12
+    bestplay.save([[3, -1], [-2, 4]], tmp_path / "game.nfg")
+    assert pyspiel.load_nfg_game((tmp_path / "game.nfg").read_text()).row_utilities().tolist() == [[3, -1], [-2, 4]]
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "shown"),
+    [
+        ("openspiel:liars_dice dice_sides=2", 0, "information sets"),
+        ("openspiel:chess", 2, "far more than 2,000,000 nodes"),
+        ("openspiel:leduc_poker max_nodes=100", 2, "more than 100 nodes"),
+        ("openspiel:kuhn_pokr", 2, "Did you mean kuhn_poker"),
+        ("openspiel:kuhn_poker player=3", 2, "Did you mean players"),
+        ("openspiel:kuhn_poker players=1/2", 2, "cannot load"),
+        ("openspiel:kuhn_poker players=3", 2, "Gambit"),
+        ("openspiel:matrix_pd", 2, "constant sum"),
+    ],
+)
+def test_the_command_line(words, status, shown, run):
+    result = run("solve", *words.split())
+    assert (result.exit_code, shown in result.output) == (status, True)
+
+
+def test_a_missing_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyspiel", None)
+    with pytest.raises(InputError, match="pip install"):
+        solve("openspiel:kuhn_poker")

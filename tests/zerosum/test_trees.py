@@ -1,0 +1,202 @@
+"""Trees with hidden information, against the matrix of all pure strategies."""
+
+import itertools
+import json
+import pickle
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import bestplay
+from bestplay import BOTH, CHANCE, CheckError, InputError, LimitWarning, TreeGame, check, game, solve
+from bestplay.zerosum import kinds
+from bestplay.zerosum.oracle.of_trees import TreeArena
+from tests.mangling import mangled
+
+
+def checked(one, **options):
+    result = solve(one, **options)
+    check(json.loads(result.to_json()), one)
+    return result
+
+
+#: A node is its mover, its children, and what each player observes there. An end has its payoff for children.
+SEEN = st.tuples(*[st.sampled_from([None, None, "x", "y"])] * 2)
+TREES = st.recursive(
+    st.tuples(st.none(), st.integers(-3, 3), st.just((None, None))),
+    lambda below: (
+        st.tuples(st.sampled_from([0, 1, CHANCE]), st.tuples(below, below), SEEN)
+        | st.tuples(st.just(BOTH), st.tuples(*[below] * 4), SEEN)
+    ),
+    max_leaves=12,
+)
+PAIRS = list(itertools.product("ab", repeat=2))
+
+
+def moves(node):
+    return {} if node[0] is None else dict(zip(PAIRS if node[0] == BOTH else "ab", node[1], strict=True))
+
+
+def as_game(tree, paid=lambda payoff: (payoff, -payoff)):
+    return TreeGame(
+        tree, lambda n: n[0], moves, lambda n: paid(n[1]), lambda n, p: n[2][p], lambda n: {"a": 1 / 3, "b": 2 / 3}
+    )
+
+
+def expected(node, choose, memories=((), ())):
+    """``choose(player, memory)`` gives the probability of the move a."""
+    if node[0] is None:
+        return Fraction(node[1])
+    memories = [memory + (seen,) * (seen is not None) for memory, seen in zip(memories, node[2], strict=True)]
+    total = 0
+    for label, child in moves(node).items():
+        chance, after = Fraction(1 + (label == "b"), 3) if node[0] == CHANCE else 1, list(memories)
+        for player, move in enumerate(label) if node[0] == BOTH else [(node[0], label)] * (node[0] != CHANCE):
+            first = choose(player, " ".join(memories[player]) or "start")
+            chance, after[player] = chance * (first if move == "a" else 1 - first), (*after[player], move)
+        total += chance * expected(child, choose, after)
+    return total
+
+
+def pure_strategies(tree):
+    met = [{}, {}]
+    expected(tree, lambda player, memory: met[player].setdefault(memory, 1))
+    return [
+        [dict(zip(own, picks, strict=True)) for picks in itertools.product((0, 1), repeat=len(own))] for own in met
+    ]
+
+
+@settings(max_examples=120)
+@given(TREES, st.booleans())
+def test_exact_behaviour_against_every_pure_strategy(tree, by_equations):
+    with pytest.MonkeyPatch.context() as patch:
+        if not by_equations:
+            patch.setattr(kinds, "exact_counts", lambda *_: None)
+        result = checked(as_game(tree), exact=True)
+    found = [
+        {name: mix.exact_probability.get("a", 0) for name, mix in side.items()} for side in (result.row, result.col)
+    ]
+    for player, strategies in enumerate(pure_strategies(tree)):
+        assert set(strategies[0]) == set(found[player])
+        profiles = [[pure, found[1]] if player == 0 else [found[0], pure] for pure in strategies]
+        payoffs = [expected(tree, lambda p, memory, profile=profile: profile[p][memory]) for profile in profiles]
+        assert (min if player else max)(payoffs) == result.exact_value
+
+
+@settings(max_examples=80)
+@given(TREES, st.sampled_from(["auto", "lp", "cfr", "do", "sdo", "fp", "afp", "sfp", "safp"]))
+def test_every_method(tree, method):
+    one = as_game(tree)
+    result = checked(one, method=method, eps=0.3 if "fp" in method else 1e-3, seed=1)
+    assert result.status == "solved"
+    assert result.lower <= solve(one, exact=True).exact_value <= result.upper
+
+
+@settings(max_examples=30)
+@given(TREES, st.sampled_from([(10**19, 1), (0, 10**19), (-5, Fraction(1, 10**15))]))
+def test_units_and_constant_sums(tree, units):
+    one = as_game(tree, lambda payoff: (units[0] + units[1] * payoff, 7 - units[1] * payoff))
+    value = units[0] + units[1] * solve(as_game(tree), exact=True).exact_value
+    result = checked(one)
+    assert (result.status, checked(one, exact=True).exact_value) == ("solved", value)
+    assert result.lower <= value <= result.upper
+
+
+def test_kuhn_poker():
+    result = checked(game("kuhn-poker"), exact=True)
+    assert result.exact_value == Fraction(-1, 18)
+    assert result.col["Q bet"].exact_probability == {"fold": Fraction(2, 3), "call": Fraction(1, 3)}
+    assert result.to_dict()["col"]["K bet"] == [{"strategy": "call", "probability": 1.0, "exact_probability": 1}]
+    assert pickle.loads(pickle.dumps(result)).to_json() == result.to_json()
+
+
+@pytest.mark.parametrize("options", [{}, {"method": "cfr", "eps": 1e-3}, {"exact": True}], ids=str)
+def test_leduc_poker(options):
+    result = checked(game("leduc-poker"), **options)
+    assert (len(result.row), result.status) == (144, "solved")
+    assert result.lower - 1e-6 <= -0.085606 <= result.upper + 1e-6
+
+
+def test_a_stopped_run_has_true_bounds():
+    for method in ("cfr", "lp", "sdo", "fp"):
+        with pytest.warns(LimitWarning):
+            result = checked(game("leduc-poker"), method=method, max_iterations=2)
+        assert result.lower < -0.0857 < result.upper
+
+
+def test_noise_is_on_the_ends():
+    """A response to noise is a best response in the game whose ends pay that much more."""
+    tree = (
+        CHANCE,
+        tuple(
+            (BOTH, tuple((None, k * c % 5, (None, None)) for k in range(4)), (s, None))
+            for c, s in ((1, "x"), (3, "y"))
+        ),
+        (None, None),
+    )
+    arena, rng = TreeArena(as_game(tree)._form), np.random.default_rng(0)
+    responder = arena.responders[0]
+    responder.face({(2,): 1.0, (3,): 3.0})
+    for noise in rng.normal(size=(20, 8)):
+        ends = np.array([[end[1] for end in node[1]] for node in tree[1]]) * arena.scale * 4 + noise.reshape(2, 4)
+        best = (ends.reshape(2, 2, 2) @ [0.25, 0.75]).argmax(axis=1)
+        assert responder.respond(lambda shape, noise=noise: noise) == (2 + best[0], 4 + best[1])
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (
+            {"moves": lambda p: {} if len(p) > 1 else {k: (*p, k) for k in range(2 + sum(p))}},
+            "must observe the difference",
+        ),
+        ({"player": lambda p: BOTH}, "all pairs"),
+        ({"player": lambda p: 2}, "two players"),
+        ({"payoffs": lambda p: (1, 2, 3)}, "two numbers"),
+        ({"payoffs": lambda p: (sum(p), 0)}, r"add up to 0 \(after the moves \[0, 0\]\).*Gambit"),
+        ({"observe": lambda p, player: 1 / 0}, r"observe\(\(\), 0\) raised"),
+        ({"observe": lambda p, player: []}, "cannot be hashed"),
+        ({"moves": lambda p: {0: (0,)}, "max_nodes": 500}, "more than 500 nodes"),
+    ],
+)
+def test_faulty_rules(change, message):
+    rules = {
+        "player": len,
+        "moves": lambda p: {} if len(p) > 1 else {k: (*p, k) for k in range(2)},
+        "payoffs": lambda p: (sum(p), -sum(p)),
+        "observe": lambda p, player: None,
+    }
+    with pytest.raises(InputError, match=message):
+        solve(TreeGame((), **rules | change))
+
+
+KUHN = game("kuhn-poker")
+RECORDS = [json.loads(solve(KUHN, exact=exact).to_json()) for exact in (False, True)]
+
+
+@pytest.mark.parametrize("record", RECORDS)
+def test_forgeries(record):
+    def always(move):
+        return [
+            {"strategy": move, "probability": 1.0} | ({"exact_probability": 1} if "exact_value" in record else {})
+        ]
+
+    for change in ({"K bet": always("fold")}, {"K bet": always("raise")}, {"A bet": always("call")}, {"K bet": []}):
+        with pytest.raises(CheckError):
+            check(record | {"col": record["col"] | change}, KUHN)
+    with pytest.raises(CheckError, match="another game"):
+        check(record, game("leduc-poker"))
+
+
+@settings(max_examples=200)
+@given(st.sampled_from(RECORDS), st.data())
+def test_a_mangled_result_never_gives_a_traceback(record, data):
+    assert mangled(record, KUHN, data) in (bestplay.CheckReport, CheckError, InputError)
+
+
+def test_the_frozen_sample_still_holds():
+    assert check(Path(__file__).parents[1] / "frozen" / "tree-1.json", KUHN).confirmed
