@@ -10,7 +10,7 @@ demo: .venv/.core
 	$(BIN)/bestplay check .venv/demo.json examples/night-patrol.csv
 
 test: .venv/.dev
-	$(BIN)/pytest -q $(ARGS)
+	$(BIN)/pytest -q -n auto --maxprocesses 4 $(ARGS)
 
 test-slow: .venv/.dev
 	$(BIN)/pytest -q -m slow $(ARGS)

@@ -45,7 +45,8 @@ def against_cfr(name):
     while steps < 20 or pyspiel.nash_conv(game, solver.average_policy()) > 1e-3:
         for _ in range(10 + steps // 20):
             theirs, steps = theirs + timed(solver.evaluate_and_update_policy)[0], steps + 1
-    return [Row(f"{name}, gap 1e-3", duration(ours), f"OpenSpiel's CFR+, {duration(theirs)}", theirs / ours, 100)]
+    peer = f"OpenSpiel's CFR+, {duration(theirs)}"
+    return [Row(f"{name}, gap 1e-3", duration(ours), peer, theirs / ours, 100)]
 
 
 def sequence_lp(solver, form):

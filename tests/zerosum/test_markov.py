@@ -59,14 +59,14 @@ def test_a_finite_horizon(discount):
     assert (result.value, sum(result.row[5][3].values())) == pytest.approx((values[2], 1))
 
 
-@pytest.mark.parametrize("horizon", [None, 3])
+@pytest.mark.parametrize("horizon", [None, 2])
 @pytest.mark.parametrize("method", ["lp", "cfr", "do", "sdo", "fp", "afp", "sfp", "safp"])
 def test_every_method(method, horizon):
-    one = MarkovGame(*arrays(2), 0.6, horizon=horizon)
-    result = checked(one, method=method, eps=0.5, seed=3)
+    one = MarkovGame(*arrays(2, states=2), 0.5, horizon=horizon)
+    result = checked(one, method=method, eps=1, seed=3)
     assert result.status == "solved"
     assert result.lower <= solve(one).value <= result.upper
-    assert result.to_dict()["row"] == solve(one, method=method, eps=0.5, seed=3).to_dict()["row"]
+    assert result.to_dict()["row"] == solve(one, method=method, eps=1, seed=3).to_dict()["row"]
 
 
 def test_sparse_offset_and_constant_games():

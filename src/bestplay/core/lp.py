@@ -21,6 +21,7 @@ class Programme:
     rows: Any
     lower: Floats
     upper: Floats
+    solver: str = "ipm"
 
 
 def minimise(budget: Budget, programme: Programme) -> tuple[Floats, Floats] | None:
@@ -34,11 +35,11 @@ def minimise(budget: Budget, programme: Programme) -> tuple[Floats, Floats] | No
     solver, rows, size = highspy.Highs(), programme.rows, len(programme.costs)
     options = {
         "output_flag": False,
-        "solver": "ipm",
+        "solver": programme.solver,
         "small_matrix_value": 1e-12,
         "primal_feasibility_tolerance": 1e-9,
         "dual_feasibility_tolerance": 1e-9,
-        "ipm_iteration_limit": int(min(budget.max_iterations - budget.iterations, 2**31 - 1)),
+        f"{programme.solver}_iteration_limit": int(min(budget.max_iterations - budget.iterations, 2**31 - 1)),
     }
     for name, value in options.items():
         solver.setOptionValue(name, value)
@@ -48,7 +49,7 @@ def minimise(budget: Budget, programme: Programme) -> tuple[Floats, Floats] | No
         rows.shape[0], programme.lower, programme.upper, rows.nnz, rows.indptr[:-1], rows.indices, rows.data
     )
     solver.run()
-    budget.iterations += max(solver.getInfo().ipm_iteration_count, 0)
+    budget.iterations += max(getattr(solver.getInfo(), f"{programme.solver}_iteration_count"), 0)
     if solver.getModelStatus() == highspy.HighsModelStatus.kIterationLimit:
         raise Stop("max_iterations")
     solution = solver.getSolution()

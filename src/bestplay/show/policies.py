@@ -1,5 +1,6 @@
 """Strategies by information set or by state, as text."""
 
+import math
 from itertools import islice
 from typing import Any
 
@@ -17,7 +18,13 @@ def policies(result: ZeroSumResult, game: TreeGame | MarkovGame) -> list[str]:
         fields: Any = result.values, result.row, result.col
         values, row, col = (own[0] if game.horizon else own for own in fields)
         states = list(islice(dict.fromkeys([game.start, *game.states[:_ALL_UP_TO]]), _shown(len(row))))
-        rows = [[label(state), f"{values[state]:.6g}", _moves(row[state]), _moves(col[state])] for state in states]
+        digits = (
+            -math.ceil(math.log10(max(result.upper - result.lower, 1e-300))) if result.status == "solved" else 300
+        )
+        rows = [
+            [label(state), f"{round(values[state], digits) + 0.0:.6g}", _moves(row[state]), _moves(col[state])]
+            for state in states
+        ]
         table = columns([["state", "value", "row player", "column player"], *rows])
         return ["", f"From the start{', at the first step' * bool(game.horizon)}:", *table, *_rest(len(row))]
     lines = []

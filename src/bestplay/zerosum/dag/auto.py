@@ -8,6 +8,7 @@ from bestplay.zerosum.oracle.double import refine
 from bestplay.zerosum.oracle.of_dags import DagArena
 
 _SMALL_EDGES = 8000  # up to here, HiGHS is done before a kernel has loaded
+_SMALL_TREE = 1000  # and up to here, before regret matching is on a tree
 _LOOSE = 2e-5  # the share of the payoff range from which regret matching has a chance
 _TRIAL_STEPS = 10_000
 _POLISHED = 1e-8  # the share of the payoffs in play below which a vertex counts as accurate
@@ -19,9 +20,12 @@ def solve_on_dags(contest: Contest, arena: DagArena, method: str, polish: bool) 
         contest.budget.cap(10**6)
         regret_minimisation(contest, arena)
         return
-    if method == "auto" and not polish and arena.edges > _SMALL_EDGES:
+    tree = arena.game._plans[0]._one_edge_each
+    if method == "auto" and not polish and arena.edges > (_SMALL_TREE if tree else _SMALL_EDGES):
         loose = contest.goal >= _LOOSE * (arena.range or 0) and not arena.game._plans[1]._cyclic
-        if (loose and regret_minimisation(contest, arena, _TRIAL_STEPS)) or interior_point(contest, arena):
+        if loose and regret_minimisation(contest, arena, _TRIAL_STEPS):
+            return
+        if not tree and interior_point(contest, arena):  # trees are too degenerate
             return
     compact_lp(contest, arena)
     # HiGHS's tolerances are absolute, so beside one huge payoff it sees none of the others.

@@ -16,6 +16,7 @@ from bestplay.zerosum.oracle.arena import Contest
 from bestplay.zerosum.oracle.of_dags import DagArena
 
 _APART_EDGES = 8000
+_SIMPLEX_EDGES = 10**6  # in a tree
 
 
 def programme(arena: DagArena) -> Programme:
@@ -39,11 +40,34 @@ def programme(arena: DagArena) -> Programme:
     return Programme(costs, floors, matrix, lower, upper)
 
 
+def tree_programme(arena: DagArena) -> Programme:
+    """In a tree, edges are features. The variables are the flow, and the worth of each information set alone."""
+    from scipy import sparse
+
+    def constraints(plans: Any) -> Any:
+        """A set's actions add up to the move that leads to it. Row 0 is the start."""
+        sets, edges = np.arange(1, len(plans.before) + 1), np.arange(len(plans._heads))
+        places = np.append(plans._tails, sets), np.append(edges, np.array(plans.before, np.intp) - 1)
+        return sparse.csr_array((np.repeat([1.0, -1.0], (len(edges), len(sets))), places))
+
+    other, own = map(constraints, arena.game._plans)
+    parts: Any = [[-arena.responders[0].matrix[1:, 1:], other.T], [own, None]]
+    matrix = sparse.block_array(parts, format="csr")
+    edges, (height, width) = other.shape[1], matrix.shape
+    costs, lower = 1.0 * (np.arange(width) == own.shape[1]), 1.0 * (np.arange(height) == edges)
+    floors, upper = (
+        np.where(np.arange(width) < own.shape[1], 0, -np.inf),
+        np.where(np.arange(height) < edges, np.inf, lower),
+    )
+    return Programme(costs, floors, matrix, lower, upper, "simplex" if arena.edges <= _SIMPLEX_EDGES else "ipm")
+
+
 def compact_lp(contest: Contest, arena: DagArena) -> None:
     """Solve it with HiGHS."""
     contest.budget.enter("compact LP")
     contest.budget.step()
     rows, cols = (len(plans._heads) for plans in arena.game._plans)
-    answer = call(contest.budget, minimise, programme(arena), apart=arena.edges > _APART_EDGES)
+    problem = tree_programme(arena) if arena.game._plans[0]._one_edge_each else programme(arena)
+    answer = call(contest.budget, minimise, problem, apart=arena.edges > _APART_EDGES)
     if answer is not None:
         settle(contest, arena, (answer[1][:rows], answer[0][:cols]), 1e-14)
