@@ -2,9 +2,9 @@
 
 import argparse
 
-from benchmarks import impartial, matrix, oracle, trees, turnbased
+from benchmarks import impartial, matrix, oracle, reading, trees, turnbased
 
-CASES = matrix.CASES | oracle.CASES | impartial.CASES | turnbased.CASES | trees.CASES
+CASES = matrix.CASES | oracle.CASES | impartial.CASES | turnbased.CASES | trees.CASES | reading.CASES
 
 
 def main() -> None:

@@ -9,7 +9,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bestplay
-from bestplay.formats.table import read_table
 
 ROWS, COLS, NONE = ["a", "b"], ["x", "y"], [0, 1]
 
@@ -65,7 +64,6 @@ def test_single_lines(text, shape, write):
         ("1,oops\n3,4", "line 1, column 2"),
         ("oops,2\n3,4", "line 1, column 1"),
         ("1,2\noops,4", "line 2, column 1"),
-        ("5%,2\n6%,4", "line 1, column 1"),
         ("1_0,2\n3,4", "line 1, column 1"),
         ("1,,3\n4,5,6", "line 1, column 2: the cell is empty"),
         ("1\t\t3\n4\t5\t6", "line 1, column 2: the cell is empty"),
@@ -79,8 +77,8 @@ def test_single_lines(text, shape, write):
         ("1e999,1", "too large"),
         ("1e999999999,1", "out of range"),
         ("1e-999999999,1", "out of range"),
-        (b"a,1\n\xe9,2", "line 2: this is not UTF-8"),
-        (b"PK\3\4", "workbook"),
+        (b"a,1\n\x81,2", "not text in UTF-8"),
+        (b"PK\3\4", "damaged"),
     ],
 )
 def test_bad_tables(text, message, write):
@@ -119,7 +117,7 @@ PIECES = [*'0123,,,;\t  \n\n\r"#.-/eax%\0', "nan", "1e400", "−", "٣"]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join), st.sampled_from([None, "both", "rows", "cols"]))
-def test_any_text_is_a_game_or_an_input_error(text, labels):
+def test_any_text_is_a_game_or_an_input_error(write, text, labels):
     with contextlib.suppress(bestplay.InputError), warnings.catch_warnings(action="ignore"):
-        game = read_table(text.encode(), "file", labels)
+        game = bestplay.load(write(text), labels=labels)
         assert bestplay.solve(game, exact=True).status == "solved"

@@ -227,7 +227,7 @@ RECORDS = [(json.loads(solve(one).to_json()), one) for one in CASES]
 def test_forgeries(record, one):
     forgeries = [{"game": "x"}, {"payoffs": [7, -7]}, {"payoffs": [*record["payoffs"][:-1], 9]}, {"payoffs": None}]
     if "proposals" in record:
-        forgeries += [{"payoffs": [97, 0, 1, 0, 2]}, {"proposals": [[97, 0, 2, 1, 0]]}, {"deaths": 1}]
+        forgeries += [{"payoffs": [97, 0, 1, 0, 2]}, {"proposals": [[97, 0, 2, 1, 0]]}, {"deaths": 1}, {"play": []}]
     else:
         forgeries += [
             {"play": record["play"][:-1]},

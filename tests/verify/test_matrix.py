@@ -42,7 +42,7 @@ def mix(**probabilities):
         ({"game": "sha256:0"}, "another game"),
         ({"row_losses": [{"strategy": "c", "loss": 0.5}]}, "'c' loses 0.5"),
         ({"row_losses": []}, "leaves out"),
-        ({"options": {"minimize": True}}, "does not take"),
+        ({"options": {"misere": True}}, "does not take"),
         ({"row": [entry | {"exact_probability": "1/7"} for entry in mix(a=0.6, b=0.4)]}, "no exact value"),
         ({"exact_value": 1}, "exact_probability"),
     ],

@@ -160,7 +160,8 @@ def test_noise_is_on_the_ends():
         ({"payoffs": lambda p: (sum(p), 0)}, r"add up to 0 \(after the moves \[0, 0\]\).*Gambit"),
         ({"observe": lambda p, player: 1 / 0}, r"observe\(\(\), 0\) raised"),
         ({"observe": lambda p, player: []}, "cannot be hashed"),
-        ({"moves": lambda p: {0: (0,)}, "max_nodes": 500}, "more than 500 nodes"),
+        ({"moves": lambda p: {0: (sum(p) + 1,)}, "max_nodes": 500}, "more than 500 nodes"),
+        ({"moves": lambda p: {0: ((sum(p) + 1) % 3,)}}, "can come back"),
     ],
 )
 def test_faulty_rules(change, message):
@@ -200,3 +201,10 @@ def test_a_mangled_result_never_gives_a_traceback(record, data):
 
 def test_the_frozen_sample_still_holds():
     assert check(Path(__file__).parents[1] / "frozen" / "tree-1.json", KUHN).confirmed
+
+
+def test_floats_that_miss_their_sum_by_a_rounding():
+    tree = (0, ((None, 1, (None, None)), (None, 2, (None, None))), (None, None))
+    assert checked(as_game(tree, lambda k: (p := (0.7, 1 / 3)[k - 1], 1 - p)), exact=True).exact_value == Fraction(
+        7, 10
+    )

@@ -1,6 +1,6 @@
 """The front door."""
 
-from bestplay.api.checking import check, stored_labels
+from bestplay.api.checking import check, check_loaded, stored_reading
 from bestplay.api.impartial import equivalent, sequence
 from bestplay.api.solving import solve
 from bestplay.api.sources import build_game, game, games, is_bare_rule, load, named_source, openspiel_policy, save
@@ -8,6 +8,7 @@ from bestplay.api.sources import build_game, game, games, is_bare_rule, load, na
 __all__ = [
     "build_game",
     "check",
+    "check_loaded",
     "equivalent",
     "game",
     "games",
@@ -18,5 +19,5 @@ __all__ = [
     "save",
     "sequence",
     "solve",
-    "stored_labels",
+    "stored_reading",
 ]

@@ -2,14 +2,16 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from bestplay.api.sources import as_game, as_heap_game, kind_of, solved_as
 from bestplay.catalog import CATALOG
-from bestplay.core.errors import brief
+from bestplay.core.errors import CheckError, InputError, brief
 from bestplay.core.files import PathLike
 from bestplay.core.result import Result
-from bestplay.formats.headings import LAYOUTS
+from bestplay.formats.pairings import OF_RESULTS
+from bestplay.formats.reading import Reading, using
 from bestplay.formats.results import current, read_result
 from bestplay.formats.rules import names_rules
 from bestplay.impartial.games.game import Impartial
@@ -28,15 +30,16 @@ from bestplay.zerosum.games.matrix import MatrixGame
 from bestplay.zerosum.games.sequences import require_solvable
 from bestplay.zerosum.games.structured import StructuredGame
 from bestplay.zerosum.games.tree import TreeGame
+from bestplay.zerosum.minimising import as_gains, negated
 
 
-def check(result: Result | Mapping[str, Any] | PathLike, game: object, *, labels: str | None = None) -> CheckReport:
+def check(result: Result | Mapping[str, Any] | PathLike, game: object, **reading: Any) -> CheckReport:
     """Recompute a result's claims from its evidence and the game's own payoffs or rules. No solver runs.
 
     Args:
         result: A result, its JSON form as a dict, or the path of a file that holds one.
         game: The game, in any form that `solve` takes.
-        labels: As for `solve`. By default what the result was solved with.
+        reading: The options of `load`. By default those that the result was solved with.
 
     Returns:
         What was confirmed, and what the evidence cannot show.
@@ -51,10 +54,21 @@ def check(result: Result | Mapping[str, Any] | PathLike, game: object, *, labels
         record = current(
             result._record(storable=False) if isinstance(result, Result) else result, "the first argument"
         )
-    require(record.get("status") in ("solved", "limit"), "the result's status is neither solved nor limit")
     if record["kind"] == "sequence" and (callable(game) or (isinstance(game, str) and game in CATALOG)):
         game = as_heap_game(game)
-    loaded = as_game(game, stored_labels(record, game) if labels is None else labels)
+    with using(stored_reading(record, game, reading)):
+        loaded = as_game(game)
+    return check_loaded(record, loaded)
+
+
+def check_loaded(record: Mapping[str, Any], loaded: Any) -> CheckReport:
+    require(record.get("status") in ("solved", "limit"), "the result's status is neither solved nor limit")
+    if record["kind"] == "sequence" and callable(loaded):
+        loaded = as_heap_game(loaded)
+    if record["kind"] == "zero-sum" and record.get("options", {}).get("minimize"):
+        require(isinstance(loaded, MatrixGame), "the result is for a table of costs, and this game is not a matrix")
+        report = check_matrix(as_gains(record), negated(loaded))
+        return replace(report, confirmed=tuple(f"with the costs negated, {claim}" for claim in report.confirmed))
     if isinstance(loaded, TreeGame) and record["kind"] == "zero-sum":
         require_solvable(loaded._tree)
         return check_tree(record, loaded._tree)
@@ -82,12 +96,18 @@ def check(result: Result | Mapping[str, Any] | PathLike, game: object, *, labels
     )
 
 
-def stored_labels(record: Mapping[str, Any], source: object) -> str | None:
-    """How a result's game was read, if it is to be read from a text file again."""
+def stored_reading(record: Mapping[str, Any], source: object, given: Mapping[str, Any]) -> Reading:
+    """How a result's game was read, as far as that still applies, with the options that are ``given`` now."""
     options = record.get("options", {}) if record["kind"] == "zero-sum" else {}
-    known = (
-        isinstance(options, Mapping) and set(options) <= {"labels"} and options.get("labels", "none") in [*LAYOUTS]
+    try:
+        stored = Reading.of(**{name: value for name, value in options.items() if name != "minimize"}).given()
+    except (InputError, AttributeError):
+        raise CheckError(f"the result has options that this game does not take: {brief(options)}") from None
+    name = os.fspath(source) if isinstance(source, str | os.PathLike) else None
+    if getattr(source, "_options", None):  # they have been applied
+        stored = {}
+    elif name is None or name.lower().endswith(".npy") or name in CATALOG or names_rules(name):
+        stored = {key: value for key, value in stored.items() if key in OF_RESULTS}
+    return Reading.of(
+        **stored | {key: value for key, value in given.items() if value is not None and value is not False}
     )
-    require(known, f"the result has options that this game does not take: {brief(options)}")
-    text = isinstance(source, str | os.PathLike) and not os.fspath(source).lower().endswith(".npy")
-    return options.get("labels") if text and source not in CATALOG and not names_rules(str(source)) else None

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
-from bestplay.api.runs import conclude, prepare, why_stopped
+from bestplay.api.runs import Run, why_stopped
 from bestplay.api.sources import as_heap_game
 from bestplay.core import validate
 from bestplay.core.budget import Budget, Progress
 from bestplay.core.errors import InputError, brief, flag
 from bestplay.core.files import PathLike
+from bestplay.core.names import fingerprint
 from bestplay.impartial.games.game import Impartial
 from bestplay.impartial.result import SequenceResult
 from bestplay.impartial.sequence import tabulate
@@ -22,6 +23,8 @@ def sequence(
     guess: bool = False,
     time_limit: float | None = None,
     max_iterations: int | None = None,
+    checkpoint: PathLike | None = None,
+    checkpoint_every: float | None = None,
     output: PathLike | None = None,
     progress: Callable[[Progress], object] | None = None,
 ) -> SequenceResult:
@@ -37,7 +40,9 @@ def sequence(
         time_limit: As for `solve`.
         max_iterations: The limit on heaps. By default 300 million. A search for a period gives up after 30 million,
             or sooner if the values come slowly.
-        output: As for `solve`.
+        checkpoint: As for `solve`. A later run may ask for more heaps.
+        checkpoint_every: Likewise.
+        output: Likewise.
         progress: Likewise.
 
     Returns:
@@ -45,15 +50,21 @@ def sequence(
     """
     prove, guess = validate.switch(flag("prove"), prove), validate.switch(flag("guess"), guess)
     upto = validate.whole(flag("upto"), upto) if upto is not None else None if prove or guess else 100
-    clock, game = prepare(rule, output, time_limit, max_iterations, progress), as_heap_game(rule)
-    result, advice = tabulate(game, upto, prove, guess, clock()), ""
+    run, game = (
+        Run(rule, output, time_limit, max_iterations, progress, checkpoint, checkpoint_every),
+        as_heap_game(rule),
+    )
+    result, advice = (
+        tabulate(game, upto, prove, guess, run.start(lambda: fingerprint("sequence", *game._rules.identity))),
+        "",
+    )
     if result.stopped_by == "no_proof" and game._rules.window(1, 1) is None:
         advice = (
             f", since that takes a finite subtraction set or a take-and-break code; {flag('guess')} needs neither"
         )
     elif result.stopped_by == "no_proof":
         advice = f" by the first {result.positions:,} heaps; raise {flag('upto')}, or leave it out"
-    return conclude(result, output, advice)
+    return run.conclude(result, advice)
 
 
 def equivalent(first: Impartial, second: Impartial) -> bool:

@@ -1,45 +1,72 @@
 """What every run begins and ends with: its limits, its warning if it is unfinished, and its file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
+
+import numpy as np
 
 from bestplay.core import validate
 from bestplay.core.budget import Budget, Progress
+from bestplay.core.checkpoint import EVERY, Checkpoint
 from bestplay.core.errors import InputError, LimitWarning, flag, warn
-from bestplay.core.files import PathLike, require_distinct, require_writable
+from bestplay.core.files import PathLike, require_apart, require_distinct, require_writable
 from bestplay.core.result import Result
 from bestplay.zerosum.result import ZeroSumResult
 
 R = TypeVar("R", bound=Result)
 
 
-def prepare(
-    game: object,
-    output: PathLike | None,
-    time_limit: float | None,
-    max_iterations: int | None,
-    progress: Callable[[Progress], object] | None,
-) -> Callable[[], Budget]:
-    """Validate the limits and try the output path. What this gives starts the clock."""
-    if time_limit is not None:
-        time_limit = validate.amount(flag("time_limit"), time_limit)
-    if max_iterations is not None:
-        max_iterations = validate.whole(flag("max_iterations"), max_iterations)
-    if output is not None:
-        require_distinct(output, game)
-        require_writable(output)
-    return lambda: Budget(time_limit, max_iterations, progress)
+class Run:
+    """Validates the limits and tries the paths, before any work."""
 
+    def __init__(
+        self,
+        game: object,
+        output: PathLike | None,
+        time_limit: float | None,
+        max_iterations: int | None,
+        progress: Callable[[Progress], object] | None,
+        checkpoint: PathLike | None,
+        every: float | None,
+    ) -> None:
+        if time_limit is not None:
+            time_limit = validate.amount(flag("time_limit"), time_limit)
+        if max_iterations is not None:
+            max_iterations = validate.whole(flag("max_iterations"), max_iterations)
+        require_apart(output, checkpoint)
+        for path in (output, checkpoint):
+            if path is not None:
+                require_distinct(path, game)
+                require_writable(path)
+        self._limits, self._output, self._path = (time_limit, max_iterations, progress), output, checkpoint
+        self._every = EVERY if every is None else validate.amount(flag("checkpoint_every"), every)
+        self._checkpoint: Checkpoint | None = None
 
-def conclude(result: R, output: PathLike | None, advice: str = "") -> R:
-    if result.stopped_by:
-        warn(_open_gap(result) if isinstance(result, ZeroSumResult) else why_stopped(result) + advice, LimitWarning)
-    if output is not None:
-        try:
-            result.save(output)
-        except InputError as error:  # raising would lose the answer
-            warn(str(error), RuntimeWarning)
-    return result
+    def start(
+        self, fingerprint: Callable[[], str], steering: Mapping[str, Any] = {}, seed: int | None = None
+    ) -> Budget:
+        """Start the clock."""
+        if self._path is not None:
+            self._checkpoint = Checkpoint(self._path, {"game": fingerprint(), **steering}, seed, self._every)
+        return Budget(*self._limits, self._checkpoint)
+
+    def conclude(self, result: R, advice: str = "") -> R:
+        if result.stopped_by:
+            warn(
+                _open_gap(result) if isinstance(result, ZeroSumResult) else why_stopped(result) + advice,
+                LimitWarning,
+            )
+            if self._checkpoint and not self._checkpoint.used:
+                warn(
+                    "no checkpoint was saved: only iterative methods and tables of heaps can be resumed",
+                    LimitWarning,
+                )
+        if self._output is not None:
+            try:
+                result.save(self._output)
+            except InputError as error:  # raising would lose the answer
+                warn(str(error), RuntimeWarning)
+        return result
 
 
 def why_stopped(result: Any) -> str:
@@ -59,6 +86,8 @@ def why_stopped(result: Any) -> str:
 
 def _open_gap(result: ZeroSumResult) -> str:
     gap = result.upper - result.lower
+    if result.values:  # a Markov game is solved only when its worst state is
+        gap = float(np.subtract(result.evidence["upper"], result.evidence["lower"]).max())
     state = f"with a gap of {gap:.3g}" + (f", above eps = {result.eps:.3g}" if gap > result.eps else "")
     if result.stopped_by == "interrupt":
         return f"interrupted {state}"

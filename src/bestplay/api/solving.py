@@ -4,13 +4,15 @@ import os
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from bestplay.api.runs import conclude, prepare
+from bestplay.api.runs import Run
 from bestplay.api.sources import as_game, kind_of, solved_as
 from bestplay.core import validate
 from bestplay.core.budget import Progress
 from bestplay.core.errors import InputError, flag
 from bestplay.core.files import PathLike
+from bestplay.core.names import plain
 from bestplay.formats.games import read_game
+from bestplay.formats.reading import Reading, using
 from bestplay.impartial.games.game import Impartial
 from bestplay.impartial.result import ImpartialResult
 from bestplay.impartial.solve import Question, solve_impartial
@@ -22,6 +24,7 @@ from bestplay.turnbased.solve import solve_turn_based
 from bestplay.zerosum.games.markov import MarkovGame
 from bestplay.zerosum.games.matrix import MatrixGame
 from bestplay.zerosum.markov.solve import solve_markov
+from bestplay.zerosum.minimising import as_costs, negated
 from bestplay.zerosum.options import Options
 from bestplay.zerosum.solve_implicit import solve_implicit
 from bestplay.zerosum.solve_matrix import solve_matrix
@@ -55,9 +58,12 @@ def solve(
     ties: str | None = None,
     time_limit: float | None = None,
     max_iterations: int | None = None,
-    labels: str | None = None,
+    minimize: bool = False,
+    checkpoint: PathLike | None = None,
+    checkpoint_every: float | None = None,
     output: PathLike | None = None,
     progress: Callable[[Progress], object] | None = None,
+    **reading: Any,
 ) -> Any:
     """Solve a game, and give a `ZeroSumResult`, an `ImpartialResult` or a `TurnBasedResult`.
 
@@ -96,10 +102,12 @@ def solve(
         time_limit: Stop after this many seconds.
         max_iterations: Stop after this many iterations. For a game that is not zero-sum it is the limit on
             positions, by default 5 million for a search and 300 million for a table of heaps.
-        labels: For a text file, which strategies have labels: ``"both"``, ``"rows"``, ``"cols"`` or
-            ``"none"``. By default the cells tell.
+        minimize: The matrix is a table of costs: the row player minimises, and the value is what he pays.
+        checkpoint: Save the run to this file as it goes and when it stops, and resume from it if it exists.
+        checkpoint_every: The seconds between saves. By default 30.
         output: Also write the result to this file, as JSON. The path is tried before the work starts.
         progress: Called with a `Progress` about ten times a second.
+        reading: The options of `load`. Those for a table of results also apply to a matrix in memory.
 
     Returns:
         The result. A run that meets a limit or Ctrl-C returns what it has found, such as its best strategies with
@@ -113,7 +121,11 @@ def solve(
     switches = {"misere": misere, "winner_only": winner_only, "each": each, "all": all}
     switches = {name: validate.switch(flag(name), value) for name, value in switches.items()}
     zero_sum = Options(seed=seed, exact=exact, **options)
-    clock, loaded = prepare(game, output, time_limit, max_iterations, progress), as_game(game, labels)
+    run = Run(game, output, time_limit, max_iterations, progress, checkpoint, checkpoint_every)
+    with using(Reading.of(**reading)):
+        loaded = as_game(game)
+    if minimize := validate.switch(flag("minimize"), minimize):
+        loaded = negated(loaded)
     asked = [
         name for name, value in options.items() if value is not None and value is not False and str(value) != "auto"
     ]
@@ -129,20 +141,28 @@ def solve(
         ):
             raise InputError(f"{flag(name)} is for {' and '.join(kinds)} games, and this one is {kind}")
     if isinstance(loaded, Impartial):
-        result = solve_impartial(loaded, Question(**switches), clock())
-        return conclude(result, output, _advice(result, loaded))
+        result = solve_impartial(loaded, Question(**switches), run.start(loaded._fingerprint))
+        return run.conclude(result, _advice(result, loaded))
     if isinstance(loaded, Pirates):
         if ties is not None:
             raise InputError("the pirates' tie rule is part of the game: give it the parameter ties=")
-        return conclude(solve_pirates(loaded, switches["each"], switches["all"], clock()), output)
+        return run.conclude(
+            solve_pirates(loaded, switches["each"], switches["all"], run.start(loaded._fingerprint))
+        )
     if isinstance(loaded, TurnBased):
         if switches["each"]:
             raise InputError(f"{flag('each')} is for impartial games and for the pirates")
         ties = validate.choice(flag("ties"), "first" if ties is None else ties, TIES)
-        return conclude(solve_turn_based(loaded, ties, switches["all"], clock()), output)
+        return run.conclude(solve_turn_based(loaded, ties, switches["all"], run.start(loaded._fingerprint)))
     driver: Any = solve_matrix if isinstance(loaded, MatrixGame) else solve_implicit
     driver = solve_markov if isinstance(loaded, MarkovGame) else driver
-    return conclude(driver(loaded, zero_sum, clock()), output)
+    steering = {name: getattr(zero_sum, name) for name in ("method", "noise", "restart")}
+    steering |= {"start": plain(zero_sum.start), "seed": None if seed is None else zero_sum.seed}
+    steering["clusters"] = zero_sum.clusters and zero_sum.clusters._fingerprint()
+    budget = run.start(loaded._fingerprint, steering, zero_sum.seed)
+    zero_sum.seed = budget.checkpoint.seed if budget.checkpoint else zero_sum.seed
+    answer = driver(loaded, zero_sum, budget)
+    return run.conclude(as_costs(answer) if minimize else answer)
 
 
 def _advice(result: ImpartialResult, game: Impartial) -> str:

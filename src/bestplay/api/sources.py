@@ -3,15 +3,18 @@
 import inspect
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from bestplay.catalog import CATALOG, look_up
 from bestplay.catalog.entry import CatalogEntry
-from bestplay.core.errors import InputError, brief, flag, unknown
+from bestplay.core.errors import InputError, brief, unknown
 from bestplay.core.files import PathLike
 from bestplay.formats.games import read_game
 from bestplay.formats.openspiel import PREFIX, from_openspiel, is_openspiel, load_openspiel, to_policy
+from bestplay.formats.pairings import OF_RESULTS, of_results
+from bestplay.formats.reading import Reading, current, using
 from bestplay.formats.rules import call_rules, load_rules, names_rules
 from bestplay.formats.trees import in_turns
 from bestplay.formats.writing import write_game
@@ -38,19 +41,32 @@ def games() -> dict[str, CatalogEntry]:
     return dict(CATALOG)
 
 
-def load(path: PathLike, *, labels: str | None = None) -> Any:
-    """Read a game from a table, a ``.npy``, ``.nfg`` or ``.efg`` file, or the JSON form of a Markov game.
+def load(path: PathLike, **reading: Any) -> Any:
+    """Read a game from a table, a workbook, a list of matches, or a NumPy, Gambit or JSON file.
 
     ``"-"`` is standard input, and ``"openspiel:kuhn_poker"`` is that game of OpenSpiel. No file's code is run.
+
+    Keyword Args:
+        labels: Which strategies have labels: ``"both"``, ``"rows"``, ``"cols"`` or ``"none"``.
+        sheet: The name, or the number from 1, of a workbook's sheet or of an array in a ``.npz`` file.
+        encoding: The text's encoding, if it is not recognised.
+        decimal: ``"point"`` or ``"comma"``, where the numbers leave it open.
+        matches: The file lists results, a line for each. That is seen anyway if the entrants have names.
+        antisymmetric: Replace the scores ``A`` by ``(A - A') / 2``, and take a missing one from its mirror image.
+        diagonal: The score of an even match, which fills a blank diagonal.
+        fill: For pairs that never met: ``"rating"``, ``"drop"``, ``"draw"`` or a number.
+        max_cells: Raises the limits on a file's size.
     """
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"load needs the path of a file, not {brief(path)}")
+    with using(Reading.of(**reading)):
+        return as_game(path)
+
+
+def _open(path: PathLike) -> Any:
     if isinstance(path, str) and path in CATALOG and not os.path.exists(path):
         raise InputError(f"there is no file {path}; for the catalog's game use bestplay.game({path!r}, ...)")
-    if isinstance(path, str) and path.startswith(PREFIX):
-        _refuse_labels(labels)
-        return load_openspiel(path)
-    return read_game(path, labels)
+    return as_game(load_openspiel(path)) if isinstance(path, str) and path.startswith(PREFIX) else read_game(path)
 
 
 def save(game: object, path: PathLike) -> None:
@@ -79,21 +95,19 @@ def solved_as(game: Any, zero_sum: bool) -> Any:
     return game._form if plain else in_turns(game._tree)
 
 
-def _refuse_labels(labels: str | None) -> None:
-    if labels is not None:
-        raise InputError(f"{flag('labels')} applies only to a game that is read from a text file")
-
-
-def as_game(source: object, labels: str | None = None) -> Any:
-    """The game object for anything that `solve` takes."""
+def as_game(source: object) -> Any:
+    """The game object for anything that `solve` takes, by the reading options in force."""
     if isinstance(source, str | os.PathLike):
-        return load(source, labels=labels)
-    _refuse_labels(labels)
+        return _open(source)
+    current().refuse(OF_RESULTS, "the game is not read from a text file")
     if is_openspiel(source):
         return from_openspiel(source)
     if inspect.isfunction(source):
         raise InputError("a function is not yet a game: for an impartial one, give Impartial(moves, start)")
-    return source if isinstance(source, _GAMES) else MatrixGame(source)
+    if isinstance(source, _GAMES) and not isinstance(source, MatrixGame):
+        current().refuse((), "the game is not a table")
+        return source
+    return of_results(source)
 
 
 def kind_of(game: object) -> str:
@@ -128,20 +142,18 @@ def is_bare_rule(source: object, parameters: Mapping[str, object]) -> bool:
     )
 
 
-def named_source(spec: str, labels: str | None = None) -> Any:
+def named_source(spec: str) -> Any:
     """What a command line's GAME stands for: a catalog name, a function from ``rules.py:name``, or a game."""
     if spec in CATALOG or names_rules(spec):
         source = spec if spec in CATALOG else load_rules(spec)
-        _refuse_labels(labels)
         return source if spec in CATALOG or callable(source) else as_game(source)
     if spec.startswith(PREFIX):
-        _refuse_labels(labels)
         return partial(load_openspiel, spec)
     if spec.endswith(".py"):
         raise InputError(f"name the game inside {spec}, as in {spec}:game")
     if spec != "-" and not os.path.exists(spec) and spec.replace("-", "_").isidentifier():
         raise unknown("game or file", spec, CATALOG)
-    return load(spec, labels=labels)
+    return as_game(spec)
 
 
 def build_game(source: Any, parameters: Mapping[str, object], seed: int | None = None) -> Any:
@@ -150,7 +162,7 @@ def build_game(source: Any, parameters: Mapping[str, object], seed: int | None =
     if not named and not callable(source):
         if parameters:
             raise InputError(f"this game takes no parameters, but {', '.join(parameters)} was given")
-        return as_game(source)
+        return source if isinstance(source, _GAMES) else as_game(source)
     if getattr(source, "func", None) is load_openspiel:
         return source(**parameters)
     if inspect.isgeneratorfunction(source):
@@ -159,8 +171,7 @@ def build_game(source: Any, parameters: Mapping[str, object], seed: int | None =
         )
     known = [p.name for p in CATALOG[source].parameters] if named else inspect.signature(source).parameters
     values = {"seed": seed, **parameters} if seed is not None and "seed" in known else parameters
-    return (
-        game(source, **values)
-        if named
-        else as_game(call_rules(source, getattr(source, "__name__", "the game"), values))
-    )
+    built = game(source, **values) if named else call_rules(source, getattr(source, "__name__", "the game"), values)
+    # The options for any file have served those that the parameters name.
+    with using(replace(current(), sheet=None, encoding=None, decimal=None)):
+        return as_game(built)

@@ -28,14 +28,14 @@ def _rule(name: str, value: object) -> Any:
 
 
 def _coalition(name: str, value: Any) -> tuple[int, ...]:
-    named = value.split(",") if isinstance(value, str) else value
+    named, typed = value.split(",") if isinstance(value, str) else value, value
     if isinstance(named, list | tuple | set) and all(
         str(one).strip().upper() in [*string.ascii_uppercase] for one in named
     ):
         value = [string.ascii_uppercase.index(one.strip().upper()) for one in named]
     members = naturals(name, value).tolist()
     if not members or len(set(members)) < len(members):
-        raise InputError(f"{name} must name some pirates, each once, not {brief(value)}")
+        raise InputError(f"{name} must name some pirates, each once, not {brief(typed)}")
     return tuple(sorted(members))
 
 
@@ -55,7 +55,7 @@ def _pirates(n: int | None, rule: Any, votes: NDArray[Any] | None, coalition: An
     if n is None:
         raise InputError("pirates needs n=, the number of pirates. For example: n=5")
     if coalition and coalition[-1] >= n:
-        raise InputError(f"coalition names pirate {coalition[-1]}, but they count from 0 to {n - 1}")
+        raise InputError(f"coalition names pirate {coalition[-1]}, but they count from 0 to {n - 1}, and A is 0")
     return Pirates(n, rule=None if rule == "majority" else rule, votes=votes, coalition=coalition, **rest)
 
 

@@ -28,10 +28,6 @@ Parameters = Annotated[
     list[str] | None,
     typer.Argument(metavar="NAME=VALUE", help="The game's parameters.", show_default=False),
 ]
-Labels = Annotated[
-    str | None,
-    typer.Option(metavar="WHICH", help="The labels in a table: both, rows, cols or none. Default: the cells tell."),
-]
 Eps = Annotated[
     str | None,
     typer.Option(metavar="E", help="The gap to reach, in the game's units. Default: a share of their range."),
@@ -58,6 +54,8 @@ MaxIterations = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the whole result as JSON.")]
 Output = Annotated[str | None, typer.Option(metavar="FILE", help="Write that JSON to a file.")]
+Checkpoint = Annotated[str | None, typer.Option(metavar="FILE", help="Save a long run there, and resume from it.")]
+CheckpointEvery = Annotated[str | None, typer.Option(metavar="SECONDS", help="How often to save. Default: 30.")]
 Workers = Annotated[str | None, typer.Option(metavar="N", help="The processes to use. Default: one for each core.")]
 
 
@@ -68,8 +66,8 @@ def users_code() -> Iterator[None]:
         yield
 
 
-def open_game(spec: str, parameters: list[str] | None, labels: str | None, bare_rule: bool = False) -> Any:
-    source, values = api.named_source(spec, labels), split_arguments(parameters or [])
+def open_game(spec: str, parameters: list[str] | None, bare_rule: bool = False) -> Any:
+    source, values = api.named_source(spec), split_arguments(parameters or [])
     return source if bare_rule and api.is_bare_rule(source, values) else api.build_game(source, values)
 
 

@@ -8,13 +8,16 @@ from typer import Option
 from bestplay import api
 from bestplay.cli import common
 from bestplay.cli.common import AT_LIMIT, INTERRUPTED, reporting
+from bestplay.cli.reading import reads_files
 from bestplay.core.files import require_distinct, require_writable
 from bestplay.experiments.compare import compare as run_comparison
+from bestplay.formats.reading import Reading, using
 from bestplay.formats.values import parse_strategy, parse_value, split_arguments
 from bestplay.show.comparison import describe_comparison, require_picture, write_csv, write_plot
 from bestplay.show.progress import counting_bar
 
 
+@reads_files
 def compare(
     game: common.Game,
     parameters: common.Parameters = None,
@@ -34,10 +37,11 @@ def compare(
     clusters: common.Clusters = None,
     time_limit: common.TimeLimit = None,
     max_iterations: common.MaxIterations = None,
-    labels: common.Labels = None,
     workers: common.Workers = None,
     output: Annotated[str | None, Option(metavar="FILE", help="Write the table as CSV.")] = None,
     plot: Annotated[str | None, Option(metavar="FILE", help="Draw it, as .png, .svg or .pdf.")] = None,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Compare methods: iterations, oracle calls and seconds, as mean ± deviation."""
     typed: dict[str, Any] = {"repeats": repeats, "seed": seed, "eps": eps, "workers": workers}
@@ -49,9 +53,11 @@ def compare(
         if plot is not None:
             require_picture(plot)
         ranges: dict[str, Any] = {name: parse_value(text) for name, text in split_arguments(vary or []).items()}
+        with common.users_code(), using(Reading.of(**reading)):
+            source = api.named_source(game)
         with common.users_code(), counting_bar() as progress:
             comparison = run_comparison(
-                api.named_source(game, labels),
+                source,
                 methods,
                 parameters=split_arguments(parameters or []),
                 vary=ranges,

@@ -6,6 +6,7 @@ from typer import Option
 
 from bestplay import api
 from bestplay.cli import common
+from bestplay.core.files import require_apart
 from bestplay.show.impartial import describe_sequence
 from bestplay.show.progress import progress_bar
 
@@ -21,15 +22,19 @@ def sequence(
     guess: Annotated[bool, Option("--guess", help="Look for patterns, which are only conjectures.")] = False,
     time_limit: common.TimeLimit = None,
     max_iterations: common.MaxIterations = None,
+    checkpoint: common.Checkpoint = None,
+    checkpoint_every: common.CheckpointEvery = None,
     json: common.Json = False,
     output: common.Output = None,
 ) -> None:
     """Tabulate the Grundy values of a heap game, and find their pattern."""
     numbers: dict[str, Any] = {"upto": upto, "time_limit": time_limit, "max_iterations": max_iterations}
+    numbers |= {"checkpoint": checkpoint, "checkpoint_every": checkpoint_every}
     with common.reporting():
+        require_apart(output, checkpoint)
         common.try_output(output, game, parameters)
         with common.users_code(), progress_bar() as progress:
-            loaded = common.open_game(game, parameters, None, bare_rule=True)
+            loaded = common.open_game(game, parameters, bare_rule=True)
             result = api.sequence(loaded, prove=prove, guess=guess, progress=progress, **numbers)
         common.deliver(result, output, result.to_json if json else lambda: describe_sequence(result))
     common.exit_as(result)

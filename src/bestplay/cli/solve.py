@@ -6,13 +6,17 @@ from typer import Option
 
 from bestplay import api
 from bestplay.cli import common
-from bestplay.cli.common import Game, Labels, Parameters, reporting
+from bestplay.cli.common import Game, Parameters, reporting
+from bestplay.cli.reading import reads_files
+from bestplay.core.files import require_apart
+from bestplay.formats.reading import Reading, using
 from bestplay.formats.values import parse_strategy
 from bestplay.show.progress import progress_bar
 from bestplay.show.results import describe
 from bestplay.zerosum.options import METHODS
 
 
+@reads_files
 def solve(
     game: Game,
     parameters: Parameters = None,
@@ -40,22 +44,31 @@ def solve(
     ] = None,
     time_limit: common.TimeLimit = None,
     max_iterations: common.MaxIterations = None,
-    labels: Labels = None,
+    minimize: Annotated[
+        bool, Option("--minimize", help="The table holds costs: the row player minimises.")
+    ] = False,
+    checkpoint: common.Checkpoint = None,
+    checkpoint_every: common.CheckpointEvery = None,
     json: common.Json = False,
     output: common.Output = None,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Solve a game. In a zero-sum game, the row player maximises."""
     # Numbers go on as typed, so that 10^6 and 1/3 mean what they do in parameters.
     numbers: dict[str, Any] = {
         "eps": eps,
         "seed": seed,
+        "checkpoint_every": checkpoint_every,
         "time_limit": time_limit,
         "max_iterations": max_iterations,
     }
     with reporting():
+        require_apart(output, checkpoint)
         common.try_output(output, game, parameters, clusters)
         with common.users_code(), progress_bar() as progress:
-            loaded = common.open_game(game, parameters, labels)
+            with using(Reading.of(**reading)):
+                loaded = common.open_game(game, parameters)
             result = api.solve(
                 loaded,
                 method=method,
@@ -70,6 +83,8 @@ def solve(
                 each=each,
                 all=every,
                 ties=ties,
+                minimize=minimize,
+                checkpoint=checkpoint,
                 progress=progress,
                 **numbers,
             )

@@ -42,3 +42,10 @@ def spread(values: Floats, places: Indices, size: int) -> Floats:
     vector = np.zeros(size)
     vector[places] = values
     return vector
+
+
+def same_shape(saved: Any, like: NDArray[Any]) -> NDArray[Any]:
+    """An array from a checkpoint. Kernels do not check indices, so it must be like the one it replaces."""
+    if saved.shape != like.shape or saved.dtype.kind != like.dtype.kind:
+        raise ValueError
+    return np.array(saved)

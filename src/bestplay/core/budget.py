@@ -7,14 +7,19 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeVar
 
+from bestplay.core.errors import InputError
+
 if TYPE_CHECKING:
     from concurrent.futures import Future
+
+    from bestplay.core.checkpoint import Checkpoint, State
 
 T = TypeVar("T")
 
 Reason = Literal["time_limit", "max_iterations", "interrupt", "precision", "stalled", "memory", "no_proof"]
 
 _REPORT_EVERY = 0.1  # seconds
+_PATIENCE = 0.7  # for which Ctrl-C waits for a step to end, so that it can be saved
 
 
 class Stop(Exception):
@@ -63,7 +68,9 @@ class Budget:
         time_limit: float | None = None,
         max_iterations: int | None = None,
         progress: Callable[[Progress], object] | None = None,
+        checkpoint: "Checkpoint | None" = None,
     ) -> None:
+        self.checkpoint, self._anytime = checkpoint, False
         self.iterations = 0
         self.oracle_calls = 0
         self.gap = math.inf
@@ -110,8 +117,42 @@ class Budget:
         finally:
             self._deadline = deadline
 
+    def resume(self, stage: str, restore: Callable[["State"], object]) -> None:
+        """Hand over the saved state of a stage, if there is one, and go on counting from there."""
+        if self.checkpoint and (state := self.checkpoint.saved(stage)) is not None:
+            try:
+                restore(state)
+                self.iterations, self.oracle_calls = map(int, self.checkpoint.counts)
+            except InputError:
+                raise
+            except (LookupError, TypeError, ValueError, AttributeError):
+                raise self.checkpoint.foreign("another game, or is damaged") from None
+
+    @contextmanager
+    def keeping(self, stage: str, snapshot: Callable[[], "State"], anytime: bool = False) -> Iterator[None]:
+        """Save a stage's state as it runs: at each `step`, or with ``anytime`` at each `check` and on any error."""
+        if self.checkpoint is None:
+            yield
+            return
+        self._anytime = anytime
+        try:
+            with self.checkpoint.keeping(stage, snapshot, lambda: (self.iterations, self.oracle_calls), anytime):
+                yield
+        finally:
+            self._anytime = False
+
     def step(self) -> None:
         """Pay for the next iteration."""
+        if checkpoint := self.checkpoint:
+            if (
+                checkpoint.interrupted
+                or self.iterations >= self.max_iterations
+                or time.perf_counter() >= self._deadline
+            ):
+                checkpoint.save()
+            checkpoint.save_if_due()
+            if checkpoint.interrupted:
+                raise Stop("interrupt")
         if self.iterations >= self.max_iterations:
             raise Stop("max_iterations")
         self.check()
@@ -138,6 +179,11 @@ class Budget:
     def check(self) -> None:
         """Look at the clock."""
         now = time.perf_counter()
+        if checkpoint := self.checkpoint:
+            if self._anytime:
+                checkpoint.save_if_due()
+            if checkpoint.interrupted and now > checkpoint.interrupted + _PATIENCE:
+                raise Stop("interrupt")
         if now >= self._deadline:
             raise Stop("time_limit")
         if now >= self._next_report and self._progress:

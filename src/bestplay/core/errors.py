@@ -84,4 +84,7 @@ def unknown(what: str, name: object, choices: Iterable[str]) -> InputError:
     valid = list(choices)
     close = difflib.get_close_matches(str(name), valid, n=1)
     hint = f" Did you mean {close[0]}?" if close else ""
-    return InputError(f"unknown {what} {brief(name)}.{hint} The choices are: {', '.join(valid) or 'none'}.")
+    return InputError(
+        f"unknown {what} {brief(name)}.{hint} The choices are: "
+        f"{', '.join(valid[:40]) or 'none'}{', ...' * (len(valid) > 40)}."
+    )

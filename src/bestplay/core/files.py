@@ -79,3 +79,8 @@ def write_atomically(path: PathLike, data: bytes) -> None:
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)
+
+
+def require_apart(output: PathLike | None, checkpoint: PathLike | None) -> None:
+    if output is not None and checkpoint is not None and os.path.realpath(output) == os.path.realpath(checkpoint):
+        raise InputError(f"{os.fspath(output)} cannot be both the output and the checkpoint")

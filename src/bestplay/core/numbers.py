@@ -103,7 +103,7 @@ def exact_json(number: Exact) -> int | str:
     return number.numerator if short else exact_text(number)
 
 
-def distribution(given: Sequence[object], slack: float = 1e-9) -> list[Exact]:
+def distribution(given: Sequence[object]) -> list[Exact]:
     """Exact probabilities. The float 1/3 is a third, and a sum that misses 1 by rounding is mended."""
     chances: list[Exact] = []
     for value in given:
@@ -113,6 +113,6 @@ def distribution(given: Sequence[object], slack: float = 1e-9) -> list[Exact]:
         near = Fraction(chance).limit_denominator(10**6) if isinstance(value, float) else chance
         chances.append(near if float(near) == value else chance)
     total = sum(chances)
-    if not -slack <= total - 1 <= slack:
+    if not -1e-6 <= total - 1 <= 1e-6:
         raise InputError(f"the probabilities sum to {exact_text(total)}, not 1")
     return [simplest(chance if total == 1 else Fraction(chance, 1) / total) for chance in chances]

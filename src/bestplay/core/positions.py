@@ -6,7 +6,7 @@ from typing import Any
 
 from bestplay.core.errors import InputError, brief, users_fault
 from bestplay.core.names import require_hashable
-from bestplay.core.numbers import Exact, as_exact, distribution
+from bestplay.core.numbers import Exact, as_exact, distribution, simplest
 from bestplay.core.tree import CHANCE, Payoffs
 
 #: Who moves, or None at the end; the next positions by label; and the payoffs or the probabilities, if any.
@@ -78,9 +78,13 @@ class Reader:
     def _payoffs(self, given: Any) -> Payoffs:
         if isinstance(given, str | Mapping | set) or not hasattr(given, "__iter__"):
             raise InputError(f"it must give a list with a number for each player, not {brief(given)}")
+        given = list(given)
         payoffs = tuple([payoff if payoff.__class__ is int else as_exact(payoff) for payoff in given])
         if None in payoffs or not payoffs:
             raise InputError(f"it must give a finite number for each player, not {brief(given)}")
+        rounded = (self._constant_sum or self._others) and any(isinstance(payoff, float) for payoff in given)
+        if rounded:
+            payoffs = self._mended(payoffs)
         if not self.players:
             self.players, self.total = len(payoffs), sum(payoffs)  # type: ignore[arg-type]
             if self.players <= self._last_mover[0]:
@@ -95,6 +99,12 @@ class Reader:
                 f"constant_sum is declared, but {brief(given)} does not add up to {self.total}, as others do"
             )
         return payoffs  # type: ignore[return-value]
+
+    def _mended(self, payoffs: Any) -> Any:
+        """Floats such as ``p, 1 - p`` miss their constant sum by a rounding, which the last player then bears."""
+        total = self.total if self.players else simplest(Fraction(sum(payoffs)).limit_denominator(10**6))
+        near = abs(sum(payoffs) - total) <= 1e-15 * sum(map(abs, payoffs))
+        return (*payoffs[:-1], total - sum(payoffs[:-1])) if near else payoffs
 
     def _chances(self, position: Any, moves: Mapping[Any, Any]) -> dict[Any, Exact | Fraction]:
         if self._chance is None:

@@ -10,10 +10,11 @@ import numpy as np
 
 from bestplay.core.arrays import Indices
 from bestplay.core.errors import InputError, brief
-from bestplay.core.files import read_bytes
 from bestplay.core.names import find_label
 from bestplay.core.numbers import Exact, as_exact
-from bestplay.formats.headings import is_word
+from bestplay.formats.decoding import read_file
+from bestplay.formats.headings import doubt_twins, is_word
+from bestplay.formats.numerals import numbers_in
 from bestplay.formats.text import read_grid
 
 _INLINE = re.compile(r"\w+-\w+(,\w+-\w+)*")
@@ -80,14 +81,30 @@ def read_edges(source: object) -> EdgeList:
 
 
 def _from_file(path: str | os.PathLike[str]) -> list[tuple[str, list[Any]]]:
-    grid = read_grid(read_bytes(path), os.fspath(path))
+    grid = read_grid(read_file(path), os.fspath(path))
     rows = [(grid.place(index), [cell.strip() for cell in grid.cells(index)]) for index in range(len(grid.lines))]
+    titles = [cell.lower() for cell in rows[0][1]]
+    for ends in (pair for pair in sorted(_HEADERS) if set(pair) <= set(titles)):
+        if len(titles) > 2 and all(
+            len(cells) <= len(titles) for _, cells in rows
+        ):  # pick the columns by their titles
+            table = [cells + [""] * (len(titles) - len(cells)) for _, cells in rows]
+            others = [k for k, title in enumerate(titles) if title not in ends]
+            numeric = [k for k in others if all(cells[k] and not is_word(cells[k]) for cells in table[1:])]
+            if len(others) == 1 or len(numeric) == 1:
+                kept = [*map(titles.index, ends), *(numeric or others)]
+                rows = [(place, [cells[k] for k in kept]) for (place, _), cells in zip(rows, table, strict=True)]
+        break
+    doubt_twins((cell for _, cells in rows for cell in cells[:2]), grid.name)
+    costs = [(index, 2, cells[2]) for index, (_, cells) in enumerate(rows) if len(cells) > 2]
+    for (index, _, _), cost in zip(costs, numbers_in(grid, costs), strict=True):
+        rows[index][1][2] = cost
     first = rows[0][1]
     # A header's words are not nodes, which tells it from a first edge with a mistyped cost.
     nodes = {cell for _, cells in rows[1:] for cell in cells[:2]}
-    titles = all(map(is_word, first)) and not nodes & set(first[:2])
+    worded = all(map(is_word, first)) and not nodes & set(first[:2])
     told = len(first) == 3 or tuple(cell.lower() for cell in first) in _HEADERS or not any(map(is_word, nodes))
-    return rows[1:] if titles and told and (nodes or len(first) == 3) else rows
+    return rows[1:] if worded and told and (nodes or len(first) == 3) else rows
 
 
 def _several(items: object) -> list[Any]:

@@ -77,9 +77,7 @@ class _Reader:
         if not actions:
             raise tokens.error("a node needs at least one action", start)
         try:
-            known = InformationSet(
-                player, name or str(number), actions, distribution(chances, 1e-6) if chances else ()
-            )
+            known = InformationSet(player, name or str(number), actions, distribution(chances) if chances else ())
         except InputError as error:
             raise tokens.error(str(error), start) from None
         self._mended += [start] * (player == CHANCE and sum(chances) != 1)

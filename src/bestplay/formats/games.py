@@ -6,54 +6,61 @@ import re
 import sys
 from typing import Any, BinaryIO
 
-from bestplay.core import validate
-from bestplay.core.errors import InputError, flag
+from bestplay.core.errors import InputError
 from bestplay.core.files import PathLike, explained
 from bestplay.formats import npy
+from bestplay.formats.decoding import decode, read_within_limits, start_of
 from bestplay.formats.efg import read_efg
 from bestplay.formats.gambit_tokens import START
-from bestplay.formats.headings import LAYOUTS
 from bestplay.formats.markov import read_markov
 from bestplay.formats.nfg import read_nfg
+from bestplay.formats.npz import read_npz
+from bestplay.formats.pairings import OF_RESULTS
+from bestplay.formats.reading import current
 from bestplay.formats.table import read_table
-from bestplay.formats.text import decode, start_of
+from bestplay.formats.text import read_grid
+from bestplay.zerosum.games.matrix import MatrixGame
 from bestplay.zerosum.games.tree import TreeGame
 
-_JSON = re.compile(r'\s*\{\s*["}]')
+_MARKOV = re.compile(r'\s*\{.*"(rewards|transitions|moves|format|kind)"\s*:', re.DOTALL)
 
 
-def read_game(path: PathLike, labels: str | None = None) -> Any:
-    """Read a file, or standard input for ``-``."""
-    if labels is not None:
-        validate.choice(flag("labels"), labels, LAYOUTS)
+def read_game(path: PathLike) -> Any:
+    """Read a file, or standard input for ``-``, with the options in force."""
     if path == "-":
         if sys.stdin is None:
             raise InputError("standard input is closed")
         with explained("read", "standard input"):
-            return _read(io.BytesIO(sys.stdin.buffer.read()), "standard input", labels)
-    with explained("read", path), open(path, "rb") as file:
-        return _read(file if file.seekable() else io.BytesIO(file.read()), os.fspath(path), labels)
+            game = _read(io.BytesIO(read_within_limits(sys.stdin.buffer, "standard input")), "standard input")
+    else:
+        with explained("read", path), open(path, "rb") as file:
+            name = os.fspath(path)
+            game = _read(file if os.path.isfile(path) else io.BytesIO(read_within_limits(file, name)), name)
+    if isinstance(game, MatrixGame):
+        game._options = current().given()
+    return game
 
 
-def _read(file: BinaryIO, name: str, labels: str | None) -> Any:
-    start = file.read(len(npy.MAGIC))
+def _read(file: BinaryIO, name: str) -> Any:
+    start, reading = file.read(len(npy.MAGIC)), current()
     file.seek(0)
     if start == npy.MAGIC or name.lower().endswith(".npy"):
-        if labels not in (None, "none"):
-            raise InputError(f"{name}: a .npy file has no labels, so {flag('labels')} does not apply")
+        reading.refuse(
+            (*OF_RESULTS, *["labels"] * (reading.labels == "none")), f"{name} is a .npy file, which has no labels"
+        )
         return npy.read_npy(file, name)
-    if start.startswith(b"PK\3\4"):
-        raise InputError(f"{name} is a workbook or an archive; save the table as CSV or .npy")
-    data = file.read()
+    data = read_within_limits(file, name)
+    if data.startswith(b"PK\3\4") and (matrix := read_npz(data, name)):
+        reading.refuse(("sheet", *OF_RESULTS), f"{name} is a .npz file")
+        return matrix
     opening = start_of(data)
-    if (gambit := START.match(opening)) or _JSON.match(opening) or name.lower().endswith((".efg", ".nfg")):
-        if labels is not None:
-            raise InputError(f"{name} is not a plain table, so {flag('labels')} does not apply")
-        kind = gambit[1] if gambit else "JSON" if _JSON.match(opening) else name[-3:].upper()
-        text = decode(data, name)
+    if (gambit := START.match(opening)) or _MARKOV.match(opening) or name.lower().endswith((".efg", ".nfg")):
+        reading.refuse(("encoding",), f"{name} is not a plain table")
+        kind, text = (
+            gambit[1] if gambit else "JSON" if _MARKOV.match(opening) else name[-3:].upper(),
+            decode(data, name),
+        )
         if kind == "EFG":
             return TreeGame._of(read_efg(text, name))
         return read_nfg(text, name) if kind == "NFG" else read_markov(text, name)
-    game = read_table(data, name, labels)
-    game._options = {"labels": labels} if labels else {}
-    return game
+    return read_table(read_grid(data, name))

@@ -5,36 +5,42 @@ label, and a guess that could go either way comes with a warning.
 """
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from bestplay.core.errors import InputError, InputWarning, brief, flag, warn
 
-#: The values of the ``labels`` option: whether the rows have labels, and whether the columns have.
-LAYOUTS = {"both": (True, True), "rows": (True, False), "cols": (False, True), "none": (False, False)}
-
 # Whatever was meant as a number or stands for a missing one, even if it cannot be read as a payoff.
 _NUMBERISH = re.compile(
-    r"[-+−(\[$€£¥\s]*(?:\.?\d[\d.,'/^_\s]*(?:e[-+]?\d+)?|nan|inf|infinity|∞)[%$€£¥)\],;\s]*"
-    r"|n/?a|null|#n/a|#\w+[!?]|#div/0!|[-–?]",
+    r"[-+−–－(\[$€£¥\s]*(?:[.,]?\d(?:[\d.'’/^_\s]|[,;]\s*[-+−]?)*+(?:e[-+]?\d+)?|nan|inf|infinity|∞)[%％$€£¥)\],;\s]*"  # noqa: RUF001
+    r"|n/?a|null|#n/a|#\w+[!?]|#div/0!|[-–—?]",
     re.IGNORECASE,
 )
 _SUMMARY = re.compile(r"(grand )?totals?:?|sum|average|avg|mean|overall", re.IGNORECASE)
+
+
+def is_blank(cell: str) -> bool:
+    return cell.strip().lower() in ("", "-", "--", "—", "–", "x", "?", "na", "n/a", "#n/a", "nan", "null", "none")
 
 
 def is_word(cell: str) -> bool:
     return bool(cell) and not _NUMBERISH.fullmatch(cell)
 
 
-def find_labels(first: Sequence[str], column: Sequence[str], width: int, name: str) -> tuple[bool, bool]:
+def find_labels(
+    first: Sequence[str], column: Sequence[str], width: int, name: str, gappy: bool = False
+) -> tuple[bool, bool]:
     """Whether there are row labels, and column labels.
 
     ``first`` is the first line, ``column`` the first cell of each later line, and ``width`` the usual number of
-    cells on those.
+    cells on those. With ``gappy``, payoffs may be blank.
     """
     if not column:
         return is_word(first[0]) and len(first) > 1, len(first) > 1 and all(map(is_word, first[1:]))
     corner, heads = first[0], first[1:]
+    if gappy and is_blank(corner) and not any(map(is_word, [*heads, *column])) and sorted(heads) != sorted(column):
+        return False, False  # the start of a blank diagonal
     if len(first) == width - 1 and corner and _mostly_words(first) and (_mostly_words(column) or _counts(column)):
         return True, True  # no cell stands above the row labels
     if len(first) == width - 1 and _counts(first) and _counts(column) and len(column) > 1:
@@ -105,3 +111,15 @@ def _doubt(name: str, line: str, cells: Sequence[str], layout: str) -> None:
         f"If these are labels, set {flag('labels')} to {layout}",
         InputWarning,
     )
+
+
+def doubt_twins(names: Iterable[object], source: str) -> None:
+    """Warn of two names that may be one, spelt in two ways. Single letters are left alone."""
+    spellings: dict[str, str] = {}
+    for name in (name for name in names if isinstance(name, str) and len(name) > 2):
+        other = spellings.setdefault(
+            " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip("."), name
+        )
+        if other != name:
+            warn(f"{source}: {brief(other)} and {brief(name)} were read as two different names", InputWarning)
+            return

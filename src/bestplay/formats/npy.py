@@ -10,6 +10,7 @@ from typing import BinaryIO
 import numpy as np
 
 from bestplay.core.errors import InputError
+from bestplay.formats.pairings import of_results
 from bestplay.zerosum.games.matrix import MatrixGame
 
 MAGIC = b"\x93NUMPY"
@@ -42,6 +43,6 @@ def read_npy(file: BinaryIO, name: str) -> MatrixGame:
     else:
         flat = np.memmap(file, dtype, "r", start, size)
     try:
-        return MatrixGame(flat.reshape(shape, order="F" if fortran else "C"))
+        return of_results(flat.reshape(shape, order="F" if fortran else "C"))
     except InputError as error:
         raise InputError(f"{name}, {error}") from None

@@ -93,9 +93,7 @@ def from_openspiel(game: Any, most: int = MOST_NODES) -> TreeGame:
             key: Any = tuple(state.chance_outcomes())
             actions = [action for action, _ in key]
             if key not in sets:
-                sets[key] = InformationSet(
-                    CHANCE, "", list(map(str, actions)), distribution([p for _, p in key], 1e-6)
-                )
+                sets[key] = InformationSet(CHANCE, "", list(map(str, actions)), distribution([p for _, p in key]))
         else:
             player, actions = state.current_player(), state.legal_actions()
             key = player, state.information_state_string() if named else state.history_str()

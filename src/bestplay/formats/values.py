@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 
 from bestplay.core.errors import InputError, brief
-from bestplay.core.files import read_bytes
 from bestplay.core.numbers import parse_number
+from bestplay.formats.decoding import read_file
+from bestplay.formats.headings import is_word
+from bestplay.formats.numerals import numbers_in
 from bestplay.formats.text import read_grid
 
 MAX_RANGE = 10**7
 
-_GAP = re.compile(rb"^,|,,|\n,")
+_GAP = re.compile(rb"^,|,,|\n,|,0\d")
 _RANGE = re.compile(r"([^:]+?)\.\.([^:]+)(?::([^:]+))?")
 
 
@@ -35,7 +37,7 @@ def split_arguments(arguments: Iterable[str]) -> dict[str, str]:
 def parse_value(text: str) -> object:
     """An exact number, true or false, a word, or a list: ``3,4,5``, ``1..9``, ``100..1000:100`` or ``@file``."""
     if text.startswith("@"):
-        return _cells(read_bytes(text[1:]), text[1:])
+        return _cells(read_file(text[1:]), text[1:])
     if "," not in text and parse_range(text) is None:
         return _scalar(text)
     values: list[object] = []
@@ -50,7 +52,7 @@ def parse_wholes(text: str) -> Any:
     """As `parse_value`, but a range stays one, and a file of nothing but digits and separators is read quickly."""
     if not text.startswith("@"):
         return ("," not in text and parse_range(text)) or parse_value(text)
-    data = read_bytes(text[1:])
+    data = read_file(text[1:])
     separators = set(data.translate(None, b"0123456789\r\n"))
     if data.strip() and (separators <= set(b" \t") or (separators == set(b",") and not _GAP.search(data))):
         numbers = np.fromstring(data.replace(b",", b" "), np.int64, sep=" ")
@@ -61,7 +63,10 @@ def parse_wholes(text: str) -> Any:
 
 def _cells(data: bytes, name: str) -> list[object]:
     grid = read_grid(data, name)
-    return [_scalar(cell) for index in range(len(grid.lines)) for cell in grid.cells(index)]
+    cells = [(line, place, cell) for line, row in enumerate(grid.rows()) for place, cell in enumerate(row)]
+    heading = len(cells) > 1 and is_word(cells[0][2]) and not any(is_word(cell) for line, _, cell in cells if line)
+    cells = cells[1:] if heading and cells[1][0] else cells
+    return list(map(_scalar, numbers_in(grid, cells)))
 
 
 def parse_strategy(text: str) -> object:

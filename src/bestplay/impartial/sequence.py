@@ -65,7 +65,7 @@ def tabulate(game: Impartial, upto: int | None, prove: bool, guess: bool, budget
         if upto is not None:
             fields["values"] = Values(table.first(wanted))
         if guess and (table.period or table.size >= GUESS_FROM):
-            shown = max(wanted, table.size, GUESS_FROM, 4 * sum(table.period or ()))
+            shown = max(wanted, table.size * prove, GUESS_FROM, 4 * sum(table.period or ()))
             heaps = [heap for heap in starts if type(heap) is int and heap >= 0]
             fields["conjectures"] = found = conjectures(table.first(shown), heaps)
             fields |= {name: c[name] for c in found if c["kind"] == "period" for name in ("period", "preperiod")}

@@ -64,6 +64,7 @@ class _Voice:
             if game.rule is None
             else f"at least {game.rule}"
         )
+        needs = "all" if game.rule == 1 else needs
         own = "his own included" if game.proposer_votes else "and the proposer has none"
         return (
             f"{plural(game.n, 'pirate')} and {plural(game.coins, 'coin')}. The most senior, {self.name(0)}, "

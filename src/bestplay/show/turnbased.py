@@ -20,7 +20,13 @@ def describe_turn_based(result: TurnBasedResult, names: Sequence[str], cuts: boo
         return f"Turn-based game\n\nThe payoffs are not known.\n\nStopped: {effort}"
 
     def name(player: Any) -> str:
-        return CHANCE if player == CHANCE else label(names[player]) if names else f"player {player}"
+        return (
+            CHANCE
+            if player == CHANCE
+            else label(names[player])
+            if names and names[player] != str(player)
+            else f"player {player}"
+        )
 
     def move(own: Any) -> str:
         return f"keep {own:,}" if cuts else label(plain(own))

@@ -25,9 +25,10 @@ def describe(result: ZeroSumResult, game: object) -> str:
     lines = [_heading(game), "", *columns(_summary(result), indent="")]
     if isinstance(game, TreeGame | MarkovGame):
         return "\n".join([*lines, *policies(result, game), "", _effort(result)])
+    aims = ("minimises", "maximises") if result.options.get("minimize") else ("maximises", "minimises")
     for side, aim, mix, losses in (
-        ("Row", "maximises", result.row, result.row_losses),
-        ("Column", "minimises", result.col, result.col_losses),
+        ("Row", aims[0], result.row, result.row_losses),
+        ("Column", aims[1], result.col, result.col_losses),
     ):
         among = (
             f"of {len(mix) + len(losses):,}"
@@ -69,7 +70,9 @@ def _heading(game: object) -> str:
     rows, cols = (not isinstance(labels, range) for labels in (game.rows, game.cols))
     named = "row and column" if rows and cols else "row" if rows else "column"
     labels = f"with {named} labels" if rows or cols else "without labels (strategies count from 0)"
-    return f"Zero-sum game, {game.shape[0]:,} × {game.shape[1]:,}, {labels}"
+    return f"Zero-sum game, {game.shape[0]:,} × {game.shape[1]:,}, {labels}" + f", {game._source}" * bool(
+        game._source
+    )
 
 
 def _size(count: int) -> str:

@@ -54,7 +54,7 @@ def check_impartial(record: Record, game: Impartial) -> CheckReport:
         require(
             record["status"] == "limit" and not moves and record.get("grundy") is None, "the result names no winner"
         )
-        return CheckReport((), ("anything: the run stopped before it had an answer",))
+        return CheckReport((), ("the run, which stopped before it had an answer",))
     if each:
         require(len(entries(record, "winners")) == game._size, "the result does not give one winner for each part")
         require(

@@ -55,11 +55,11 @@ def check_pirates(record: Mapping[str, Any], game: Pirates) -> CheckReport:
         return findings.report()
     if field(record, "payoffs") is None:
         require(record["status"] == "limit", "the result has no payoffs")
-        return CheckReport((), ("anything: the run stopped before it had an answer",))
+        return CheckReport((), ("the run, which stopped before it had an answer",))
     payoffs = entries(record, "payoffs")
     require(len(payoffs) == game.n, "the result does not give a payoff for each pirate")
     if game.n > _MOST_SHARES:
-        return CheckReport((), (f"anything: the rounds of more than {_MOST_SHARES:,} pirates would take too long",))
+        return CheckReport((), (f"the rounds, which would take too long beyond {_MOST_SHARES:,} pirates",))
     for dead, shares, prices in _crews(game, game.n):  # noqa: B007
         pass
     right = stored([*dead, *shares.tolist()])
@@ -69,6 +69,8 @@ def check_pirates(record: Mapping[str, Any], game: Pirates) -> CheckReport:
             f"pirate {pirate} {'dies' if share is None else f'gets {share}'}, and the result says {brief(stated)}",
         )
     require(record.get("deaths") == len(dead), f"{len(dead):,} pirates die, not {brief(record.get('deaths'))}")
+    play = [{"player": pirate, "move": "overboard"} for pirate in range(len(dead))]
+    require(record.get("play") == [*play, {"player": len(dead), "move": right}], "the line of play is wrong")
     proposals = entries(record, "proposals")
     for proposal in proposals:
         sound = (
@@ -85,6 +87,8 @@ def check_pirates(record: Mapping[str, Any], game: Pirates) -> CheckReport:
     findings.confirm(f"no single deviation pays, in any of the {game.n:,} rounds")
     findings.confirm("the listed proposals are optimal")
     findings.doubt("their count, and what other ways to break ties would give")
+    if record.get("rounds"):
+        findings.doubt("the table that explains the rounds")
     if record.get("collusion") or record.get("coalitions"):
         findings.doubt("what coalitions can do")
     return findings.report()

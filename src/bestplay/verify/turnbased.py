@@ -23,7 +23,7 @@ def check_turn_based(record: Record, game: TurnBased) -> CheckReport:
     require(isinstance(evidence, Mapping), "the evidence is not an object")
     if field(record, "payoffs") is None:
         require(record["status"] == "limit", "the result has no payoffs")
-        return CheckReport((), ("anything: the run stopped before it had an answer",))
+        return CheckReport((), ("the run, which stopped before it had an answer",))
     payoffs = tuple(exact(payoff, "a payoff") for payoff in entries(record, "payoffs"))
     keeps: Callable[[Any, Any, Any], bool | None] | None = None
     if isinstance(game, IntervalCut) and "theorem" in evidence:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bestplay.core.budget import Budget, Stop
+from bestplay.core.checkpoint import State
 from bestplay.core.kernel import Kernel
 from bestplay.core.pace import free_bytes
 from bestplay.impartial.games.codes import TakeAndBreak
@@ -29,6 +30,21 @@ class ManyPartsTable(BreakTable):
     def __init__(self, rules: TakeAndBreak, budget: Budget) -> None:
         super().__init__(rules, budget)
         self._sums = np.zeros((rules.most_parts - 1, 64, 4), bool)
+
+    def _restore(self, state: State) -> None:
+        super()._restore(state)
+        self._sums = np.array(state["sums"], bool)
+        layers, rows, width = self._sums.shape
+        if (
+            layers != self.rules.most_parts - 1
+            or rows < self.size
+            or width & width - 1
+            or width <= self.known.max(initial=0)
+        ):
+            raise ValueError
+
+    def _snapshot(self) -> State:
+        return super()._snapshot() | {"sums": self._sums}
 
     def _make_room(self, totals: int, width: int) -> None:
         layers, rows, columns = self._sums.shape

@@ -5,6 +5,7 @@ import time
 from typing import Any
 
 from bestplay.core.budget import Budget, Stop
+from bestplay.core.checkpoint import State
 from bestplay.core.errors import InputError, brief
 from bestplay.core.pace import Pace
 from bestplay.impartial.games.rules import Rules, Sum, mex, parts_of
@@ -34,6 +35,13 @@ class RuleTable(Table):
     def reach(self, heaps: float) -> None:
         self._goal = heaps
         super().reach(heaps)
+
+    def _restore(self, state: State) -> None:
+        super()._restore(state)
+        # Functions cannot be compared, so the rule is tried at the first heaps and at some more.
+        for heap in {*range(min(self.size, 50)), *range(self.size - 1, 0, -(self.size // 50 + 1))}:
+            if self._by_rule(heap) != self._values[heap]:
+                raise ValueError
 
     def _fill(self, stop: int) -> None:
         if self._spent > _TRANSLATE_AFTER and not self._translated:

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bestplay.core.budget import Budget
+from bestplay.core.checkpoint import State
 from bestplay.core.kernel import cores
 from bestplay.impartial.games.codes import TakeAndBreak
 from bestplay.impartial.heaps.splits import BreakTable
@@ -51,6 +52,11 @@ class SparseTable(BreakTable):
         self._width = 2  # a power of two above every value
         self._review_at = self._last_rare = 0
         self._common: NDArray[Any] = np.zeros((2, 0), bool)
+
+    def _restore(self, state: State) -> None:
+        super()._restore(state)
+        self._width = max(2, 1 << int(self.known.max(initial=0)).bit_length())
+        self._widen(self._width - 1)
 
     def _fill(self, stop: int) -> None:
         each = 8e-6 + self.size * len(self._splits_after) * 1e-9

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bestplay.core.budget import Budget
+from bestplay.core.checkpoint import State
 from bestplay.core.kernel import Kernel, cores
 from bestplay.impartial.games.rules import Replies, Rules, mex
 from bestplay.impartial.heaps.table import Table
@@ -71,6 +72,10 @@ class SubtractionTable(Table):
     def __init__(self, rules: Rules, budget: Budget, takes: Callable[[int], NDArray[Any]]) -> None:
         super().__init__(rules, budget)
         self._takes, self._top = takes, 0
+
+    def _restore(self, state: State) -> None:
+        super()._restore(state)
+        self._top = int(self.known.max(initial=0))
 
     def _fill(self, stop: int) -> None:
         takes = self._takes(stop).astype(np.int64)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bestplay.core.budget import Budget, Stop
+from bestplay.core.checkpoint import State
 from bestplay.core.pace import free_bytes
 from bestplay.impartial.games.rules import Positions, Rules, Valuation
 from bestplay.impartial.games.values import pack
@@ -31,6 +32,7 @@ class Table(Valuation):
     def __init__(self, rules: Rules, budget: Budget) -> None:
         self.rules, self._budget = rules, budget
         self.size, self.work = 0, 0.0
+        self._stage = budget.checkpoint.fresh_name("table") if budget.checkpoint else ""
         self.period: tuple[int, int] | None = None
         self._bytes = bytearray()  # it grows in place, and can be searched in linear time
         self._values: NDArray[Any] = np.frombuffer(self._bytes, np.uint8)
@@ -82,6 +84,26 @@ class Table(Valuation):
             limit = budget.limit(MOST_HEAPS_TO_PROVE)
             most_work = _MOST_WORK_TO_PROVE if budget.max_iterations == math.inf else math.inf
         budget.enter("tabulating")
+        if not self.size:
+            budget.resume(self._stage, self._restore)
+            self.period = self._proved_period() if provable and self.size else None
+        if self.size < heaps and not self.period:
+            with budget.keeping(self._stage, self._snapshot, anytime=True):
+                self._grow(heaps, limit, most_work, provable)
+
+    def _snapshot(self) -> State:
+        return {"values": self.known}
+
+    def _restore(self, state: State) -> None:
+        values = state["values"]
+        if values.ndim != 1 or values.dtype.kind != "u":
+            raise ValueError
+        self._widen(int(np.iinfo(values.dtype).max))
+        self._reserve(len(values))
+        self._values[: len(values)], self.size = values, len(values)
+
+    def _grow(self, heaps: float, limit: float, most_work: float, provable: bool) -> None:
+        budget = self._budget
         while self.size < heaps and not self.period:
             if self.size >= limit or self.work > most_work:
                 raise Stop("max_iterations")

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from bestplay.core.arrays import Floats
+from bestplay.core.arrays import Floats, same_shape
 from bestplay.core.budget import Budget
+from bestplay.core.checkpoint import State
 from bestplay.core.kernel import LooseKernel
 from bestplay.zerosum.dag.flows import estimate, settle
 from bestplay.zerosum.oracle.arena import Contest
@@ -26,6 +27,9 @@ class _Learner:
         self._shares = 1 / np.diff(plans._first)[plans._tails]
         self._values, self._reach = np.zeros((2, plans._nodes))
         self.counts = np.zeros(plans._feature_count)
+
+    def arrays(self) -> dict[str, Floats]:
+        return {"regrets": self._regrets, "shares": self._shares, "flow": self.flow, "counts": self.counts}
 
     def learn(self, counts: Floats, step: int) -> None:
         """Update against these frequencies of the opponent's features."""
@@ -46,20 +50,35 @@ def regret_minimisation(contest: Contest, arena: DagArena, steps: float = np.inf
     step, look, aim = 0, 1, contest.goal
     # A flow this thin is not worth a path in the answer.
     dust = 0.1 * aim / (arena.range or 1) / (len(row.flow) + len(col.flow)) ** 0.5
-    while step < steps:
-        budget.step()
-        step += 1
-        row.learn(col.counts, step)
-        col.learn(row.counts, step)
-        budget.oracle_calls += 2
-        if step >= look:
-            look = step + 4 + step // 30
-            flows = row.flow / row.flow[0], col.flow / col.flow[0]
-            if (gap := estimate(contest, arena, flows)) <= aim:
-                if settle(contest, arena, flows, dust):
-                    return True
-                aim, dust = 0.9 * gap, dust / 10
-    return False
+    arrays = {
+        f"{side}_{name}": array
+        for side, own in (("row", row), ("col", col))
+        for name, array in own.arrays().items()
+    }
+
+    def restore(state: State) -> None:
+        nonlocal step, look
+        step = int(state["step"])
+        look = min(int(state["look"]), step + 1) if state["settled"] else int(state["look"])
+        for name, array in arrays.items():
+            array[:] = same_shape(state[name], array)
+
+    settled = False
+    budget.resume("regret matching", restore)
+    with budget.keeping("regret matching", lambda: {"step": step, "look": look, "settled": settled, **arrays}):
+        while step < steps and not settled:
+            budget.step()
+            step += 1
+            row.learn(col.counts, step)
+            col.learn(row.counts, step)
+            budget.oracle_calls += 2
+            if step >= look:
+                look = step + 4 + step // 30
+                flows = row.flow / row.flow[0], col.flow / col.flow[0]
+                if (gap := estimate(contest, arena, flows)) <= aim:
+                    settled = settle(contest, arena, flows, dust)
+                    aim, dust = 0.9 * gap, dust / 10
+    return settled
 
 
 @LooseKernel

@@ -54,7 +54,9 @@ class MarkovGame:
         )
         self.discount = (1.0 if horizon else 0.9) if discount is None else validate.amount("discount", discount)
         if self.discount > (1 if horizon else 1 - 1e-12):
-            raise InputError(f"discount must be below 1, or up to 1 with a horizon, not {brief(discount)}")
+            raise InputError(
+                f"discount must be below 1 by at least 1e-12, or up to 1 with a horizon, not {brief(discount)}"
+            )
         self.states: Sequence[Hashable] = read_labels(states, count, "state")
         if len(set(map(str, self.states))) < count:
             raise InputError("two states have names that are the same as text")

@@ -59,6 +59,8 @@ class MatrixGame:
         self._options: dict[str, Any] = {}
         #: What both players get together, if a file gave the column player's payoffs too.
         self._total: Exact = 0
+        #: How the payoffs were made from the file, if they were not simply read.
+        self._source = ""
         self._refuse_underflow()
 
     @property

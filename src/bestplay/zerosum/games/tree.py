@@ -13,6 +13,7 @@ from bestplay.zerosum.games.sequences import SequenceForm
 
 #: The player at a position where both move at once.
 BOTH: Final = "both"
+_NOWHERE = object()
 
 
 class TreeGame:
@@ -51,7 +52,8 @@ class TreeGame:
         builder = _Builder(Reader(player, moves, payoffs, chance, others=(BOTH,)), observe)
         most = validate.whole("max_nodes", max_nodes, 1)
         self._tree = Tree(
-            ("0", "1"), grow((start, (0, 0), None), builder.expand, most, "; max_nodes raises the limit")
+            ("0", "1"),
+            grow((start, (0, 0), None, (0, _NOWHERE)), builder.expand, most, "; max_nodes raises the limit"),
         )
         if builder.reader.players != 2:
             raise InputError(f"payoffs must give two numbers, not {builder.reader.players}")
@@ -110,7 +112,13 @@ class _Builder:
         return known
 
     def expand(self, state: Any) -> tuple[Any, list[Any]]:
-        position, memories, half = state
+        """A state also has its depth and an earlier position on its path, by which a cycle shows (Brent, 1980)."""
+        position, memories, half, (depth, earlier) = state
+        if half is None and position == earlier:
+            raise InputError(
+                f"play can come back to {brief(position)}, so the tree never ends; count the moves in the position"
+            )
+        trail = (depth + 1, earlier if depth & depth - 1 else position) if half is None else (depth, earlier)
         mover, moves, numbers = self.reader.node(position)
         if mover is None:
             return numbers, []
@@ -118,7 +126,7 @@ class _Builder:
             memories = [self._seen(position, player, memories[player]) for player in (0, 1)]
         if mover is CHANCE:
             node = InformationSet(CHANCE, "", list(moves), list(numbers.values()))
-            return node, [(following, memories, None) for following in moves.values()]
+            return node, [(following, memories, None, trail) for following in moves.values()]
         if mover not in (0, 1, BOTH):
             raise InputError(
                 f"player({brief(position)}) is {mover}, but a game with hidden information has two players"
@@ -131,9 +139,11 @@ class _Builder:
         for action in node.actions:
             after = [self._remember(memories[k], action, own=True) if k == player else memories[k] for k in (0, 1)]
             if mover != BOTH:
-                children.append((moves[action], after, None))
+                children.append((moves[action], after, None, trail))
             else:
-                children.append((moves[half[0], action], after, None) if player else (position, after, (action,)))
+                children.append(
+                    (moves[half[0], action], after, None, trail) if player else (position, after, (action,), trail)
+                )
         return node, children
 
 

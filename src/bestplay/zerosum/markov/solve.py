@@ -2,8 +2,8 @@
 
 Each round solves the stage games at some values, and bounds both policies by the opponent's best reply. The next
 values are those of the two policies together, which is Newton's method (Pollatschek and Avi-Itzhak, 1969). That can
-circle, so when it gains too little, a round starts from the best lower bound instead, which always converges
-(Hoffman and Karp, 1966). Neither slows down much as the discount nears 1.
+circle, so when it gains too little, the next two rounds start from the best lower and the best upper bound instead,
+which always converges (Hoffman and Karp, 1966).
 """
 
 import math
@@ -12,8 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from bestplay.core.arrays import Floats
+from bestplay.core.arrays import Floats, same_shape
 from bestplay.core.budget import Budget, Stop, attempt
+from bestplay.core.checkpoint import State
 from bestplay.core.errors import InputError, InputWarning, flag, warn
 from bestplay.core.result import Evidence
 from bestplay.zerosum import run
@@ -33,7 +34,7 @@ class _Best:
 
     def __init__(self, model: Model) -> None:
         (count, m, n), game = model.rewards.shape, model.game
-        steps = game.horizon or 1
+        steps, self.done = game.horizon or 1, 0  # done: the steps from the horizon that are solved
         self.policies = [np.full((steps, count, size), 1 / size) for size in (m, n)]
         left = (
             np.cumsum(game.discount ** np.arange(steps))[::-1, None]
@@ -48,6 +49,14 @@ class _Best:
     @property
     def gap(self) -> float:
         return float((self.bounds[1] - self.bounds[0]).max())
+
+    def arrays(self) -> State:
+        return dict(zip(("row", "col", "lower", "upper"), (*self.policies, *self.bounds), strict=True))
+
+    def restore(self, state: State) -> None:
+        for name, array in self.arrays().items():
+            array[:] = same_shape(state[name], array)
+        self.done = int(state["done"])
 
     def keep(self, player: int, policy: Floats, bound: Floats) -> None:
         """State by state: a policy that takes the surer of two in each state is sure of the better bound."""
@@ -65,21 +74,23 @@ def solve_markov(game: MarkovGame, options: Options, budget: Budget) -> ZeroSumR
             InputWarning,
         )
     model, history = Model(game, budget), History()
-    # Rounding grows with the square of the steps, and the default asks for no more than it allows.
-    blur = 16 * model.margin(model.rewards * game._steps) * game._steps
-    default = max(options.share(options.method != "cfr") * float(np.ptp(game.rewards)) * game._steps, blur)
+    default = options.share(options.method != "cfr") * float(np.ptp(game.rewards)) * game._steps
     eps = budget.eps = default if options.eps is None else options.eps
     stages, best = Stages(options, eps / game._steps / 3, budget), _Best(model)
     goal = 0.0 if options.eps is None and stages.direct else eps
-    with run.quietly():
-        stopped_by = attempt(
-            lambda: (
-                _backward(model, stages, best, budget)
-                if game.horizon
-                else _improve(model, stages, best, goal, budget, history)
+    budget.resume("policies", best.restore)
+
+    def work() -> None:
+        with run.quietly(), budget.keeping("policies", lambda: {"done": best.done, **best.arrays()}):
+            _backward(model, stages, best, budget) if game.horizon else _improve(
+                model, stages, best, goal, budget, history
             )
-        )
+
+    stopped_by = attempt(work)
     if stopped_by in (None, "precision"):
+        # Rounding grows with the square of the steps, and the default asks for no more than it allows.
+        blur = 16 * max(map(model.margin, best.bounds)) * game._steps
+        eps = max(eps, blur) if options.eps is None else eps
         stopped_by = None if best.gap <= eps else "precision"
     rate = Fraction(game.discount)
     constant = Fraction(model.offset) * (
@@ -117,18 +128,20 @@ def solve_markov(game: MarkovGame, options: Options, budget: Budget) -> ZeroSumR
 
 def _backward(model: Model, stages: Stages, best: _Best, budget: Budget) -> None:
     budget.enter("backward induction")
-    later = [np.zeros(len(model.rewards))] * 2
-    for step in reversed(range(len(best.policies[0]))):
+    later = [bound[-best.done] if best.done else np.zeros(len(model.rewards)) for bound in best.bounds]
+    for step in reversed(range(len(best.policies[0]) - best.done)):
         budget.step()
         policies = stages.solve(model.stages((later[0] + later[1]) / 2))
         later = [model.step_bound(player, policies[player], later[player]) for player in (0, 1)]
         for player in (0, 1):
             best.policies[player][step], best.bounds[player][step] = policies[player], later[player]
+        best.done += 1
 
 
 def _improve(model: Model, stages: Stages, best: _Best, goal: float, budget: Budget, history: History) -> None:
     budget.enter("policy iteration")
-    values, idle, least, newton = np.zeros(len(model.rewards)), 0, math.inf, True
+    values = best.bounds[0][0].copy() if budget.iterations else np.zeros(len(model.rewards))
+    idle, least, turn = 0, math.inf, 0
     while best.gap > goal:
         budget.step()
         policies, before = stages.solve(model.stages(values)), best.gap
@@ -139,11 +152,9 @@ def _improve(model: Model, stages: Stages, best: _Best, goal: float, budget: Bud
         history.record(budget.iterations, *(float(bound[0, model.game._start]) for bound in best.bounds))
         total = float((best.bounds[1] - best.bounds[0]).sum())
         idle, least = (0, total) if total < least * (1 - 1e-3 / model.game._steps) else (idle + 1, least)
-        if idle >= _PATIENCE or best.gap <= 8 * model.margin(values) * model.game._steps:
+        polished = best.gap <= budget.eps and best.gap > 0.7 * before
+        if idle >= _PATIENCE or polished or best.gap <= 8 * model.margin(values) * model.game._steps:
             raise Stop("precision")
-        newton = best.gap < 0.7 * before or not newton
-        values = (
-            np.clip(model.worth(*policies, values), best.bounds[0][0], best.bounds[1][0])
-            if newton
-            else best.bounds[0][0].copy()
-        )
+        turn = 0 if best.gap < 0.7 * before and turn == 0 else (turn + 1) % 3
+        low, high = best.bounds[0][0], best.bounds[1][0]
+        values = (low, high)[turn - 1].copy() if turn else np.clip(model.worth(*policies, values), low, high)

@@ -11,13 +11,17 @@ from typing import Self
 
 import numpy as np
 
-from bestplay.core.arrays import EPSILON, Floats
+from bestplay.core.arrays import EPSILON, Floats, same_shape
+from bestplay.core.checkpoint import State
 from bestplay.zerosum.matrix.search import Search
 from bestplay.zerosum.matrix.sweep import FUSED_ENTRIES, FusedSweep, Sweep, match
 
 _SINGLE_PRECISION = 1e-6  # the gap that float32 steps are sure to reach, over a typical payoff
 _RESTART_AFTER = 1000  # steps; before that, restarts slow the averages down
 _LOOK_EVERY = 4
+# What a checkpoint holds.
+_ARRAYS = ("x", "y", "_row_regrets", "_col_regrets", "_costs")
+_NUMBERS = ("_weight", "_age", "_restart_gap", "steps", "_improved", "gap")
 
 
 class RegretMatching:
@@ -39,6 +43,25 @@ class RegretMatching:
         self.steps = self._improved = 0
         #: The gap of the best strategies, as the steps' own arithmetic sees it.
         self.gap = math.inf
+        search.budget.resume("regret matching", self._restore)
+
+    def _snapshot(self) -> State:
+        state: State = {name.lstrip("_"): getattr(self, name) for name in (*_ARRAYS, *_NUMBERS)}
+        state |= {f"sum{k}": running for k, running in enumerate(self._sums)}
+        return state | {"best_x": self._best[0], "best_y": self._best[1], "single": self._sweep.dtype is np.float32}
+
+    def _restore(self, state: State) -> None:
+        for name in _ARRAYS:
+            setattr(self, name, same_shape(state[name.lstrip("_")], getattr(self, name)))
+        for name in _NUMBERS:
+            setattr(self, name, type(getattr(self, name))(state[name.lstrip("_")]))
+        self._sums = [same_shape(state[f"sum{k}"], running) for k, running in enumerate(self._sums)]
+        self._best = same_shape(state["best_x"], self.x), same_shape(state["best_y"], self.y)
+        if not state["single"]:
+            self._sweep.close()
+            self._sweep = self._new_sweep(np.float64)
+        if self.gap == math.inf:  # they have been offered
+            self._search.offer(*self._best)
 
     def __enter__(self) -> Self:
         return self
@@ -65,6 +88,10 @@ class RegretMatching:
 
     def run(self, steps: float) -> None:
         """Step until the search is done or ``steps`` steps have been taken in all."""
+        with self._search.budget.keeping("regret matching", self._snapshot):
+            self._run(steps)
+
+    def _run(self, steps: float) -> None:
         search, aim = self._search, self._search.enough
         while self.steps < steps and not search.done:
             search.budget.step()

@@ -7,6 +7,7 @@ from typing import Any
 
 from bestplay.core.arrays import Floats
 from bestplay.core.budget import Budget
+from bestplay.core.checkpoint import State
 from bestplay.zerosum.games.oracle import Draw
 from bestplay.zerosum.history import History
 
@@ -54,6 +55,15 @@ class Arena(ABC):
     #: The largest payoff minus the smallest, in these units, if it is known.
     range: float | None = None
     exact_oracles = True
+    #: Whether a step may take any time, since it calls the user's functions.
+    slow = False
+
+    def snapshot(self) -> State:
+        """What a checkpoint should hold of the game, because it was costly to find."""
+        return {}
+
+    def restore(self, state: State) -> None:  # noqa: B027
+        """Raises ValueError if the state is another game's."""
 
     def pure(self, player: int, mix: Mix, budget: Budget) -> Iterable[Any]:
         """The pure strategies that a mixture is made of."""

@@ -86,15 +86,15 @@ class Adaptive:
 
     def __init__(self, contest: Contest, noise: Noise, rng: np.random.Generator, also_exact: bool = False) -> None:
         self._contest, self._noise, self._rng, self._also_exact = contest, noise, rng, also_exact
-        self._shares = [1.0, 1.0]
+        self.shares = [1.0, 1.0]
 
     def __call__(self, player: int, best: Any, value: float, worth: float) -> Sequence[Any]:
         responder, gain = self._contest.arena.responders[player], worth - value
         for _ in range(_DRAWS if gain > 0 and responder.heeds_noise else 0):
-            noise = self._noise.source(self._rng, self._shares[player] * gain)
+            noise = self._noise.source(self._rng, self.shares[player] * gain)
             strategy = self._contest.respond(player, noise)
             if responder.worth(strategy) - value >= _KEPT * gain:
-                self._shares[player] = min(self._shares[player] * _GROWTH, 1.0)
+                self.shares[player] = min(self.shares[player] * _GROWTH, 1.0)
                 return [strategy, best] if self._also_exact else [strategy]
-            self._shares[player] /= 2
+            self.shares[player] /= 2
         return [best]

@@ -24,25 +24,42 @@ _SLICE_ENTRIES = 5 * 10**7  # about 30 ms of compiled steps
 _SECONDS_PER_STEP = 1e-5  # without compilation
 
 
-def fictitious_play(contest: Contest, anticipate: bool, noise: Draw | None, restart: float = math.inf) -> None:
+class Plays:
+    """Each player's strategies so far. ``tallies`` counts them, between steps."""
+
+    def __init__(self, rows: list[Any], cols: list[Any]) -> None:
+        self.start_from(rows, cols)
+
+    def start_from(self, rows: list[Any], cols: list[Any]) -> None:
+        self.rows, self.cols = rows, cols
+        self.tallies: Callable[[], list[Mix]] = lambda: [_count(own, len(cols)) for own in (rows, cols)]
+
+
+def fictitious_play(
+    contest: Contest, plays: Plays, anticipate: bool, noise: Draw | None, restart: float = math.inf
+) -> None:
     """Play until the goal is reached, from the start again after every ``restart`` steps."""
     arena, budget = contest.arena, contest.budget
     row, col = arena.responders
     tables = isinstance(arena, MatrixArena) and arena.tabled and noise is None
-    while True:
+    if len(plays.rows) == 1:
         budget.step()
-        rows, cols = [arena.start[0]], [arena.start[1]]
-        row.face({cols[0]: 1.0})
-        col.face({rows[0]: 1.0})
+    while True:
+        rows, cols = plays.rows, plays.cols
+        row.face(_count(cols, len(cols)))
+        col.face(_count(rows, len(rows)))
         while True:
             steps = len(rows)
             moves, lower, upper = contest.measure(steps)
             if contest.record(lower, upper, partial(_count, rows, steps), partial(_count, cols, steps)):
                 return
             if steps >= restart:
+                budget.step()
+                plays.start_from([arena.start[0]], [arena.start[1]])
                 break
             if tables and restart == math.inf and play.pays(_SECONDS_PER_STEP):
                 assert isinstance(arena, MatrixArena)
+                plays.tallies = partial(_counted, arena)
                 _play_compiled(contest, arena, anticipate, rows, cols, moves)
                 return
             budget.step()
@@ -58,6 +75,10 @@ def fictitious_play(contest: Contest, anticipate: bool, noise: Draw | None, rest
 
 def _count(plays: list[Any], steps: int) -> Mix:
     return {strategy: float(count) for strategy, count in Counter(islice(plays, steps)).items()}
+
+
+def _counted(arena: MatrixArena) -> list[Mix]:
+    return [{int(k): float(own.counts[k]) for k in own.counts.nonzero()[0]} for own in arena.responders[::-1]]
 
 
 def _play_compiled(

@@ -1,18 +1,26 @@
 """Run an oracle method by name, with the noise that its options ask for."""
 
 import math
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
+from bestplay.core.checkpoint import State
 from bestplay.core.errors import InputError, flag
+from bestplay.core.names import from_json
+from bestplay.zerosum.games.labels import to_json
+from bestplay.zerosum.games.oracle import Draw
 from bestplay.zerosum.noise import Noise, theorem
 from bestplay.zerosum.options import FICTITIOUS, Options
 from bestplay.zerosum.oracle.arena import Contest
 from bestplay.zerosum.oracle.double import Adaptive, Choice, double_oracle, perturbed
-from bestplay.zerosum.oracle.fictitious import fictitious_play
+from bestplay.zerosum.oracle.fictitious import Plays, fictitious_play
 from bestplay.zerosum.oracle.restricted import Restricted
 
 _MOST_STEPS = 10**7
+_SIDES = ("rows", "cols")
 
 
 class OracleMethod:
@@ -58,9 +66,7 @@ class OracleMethod:
         if noise is not None and noise.scale is not None:
             draw = noise.source(self._rng, noise.scale * contest.arena.scale)
         if self._method in FICTITIOUS:
-            contest.budget.enter("fictitious play")
-            contest.budget.cap(_MOST_STEPS)
-            fictitious_play(contest, self._method in ("afp", "safp"), draw, self._restart)
+            self._play(draw)
             return
         contest.budget.enter("double oracle")
         choice: Choice | None = None
@@ -68,4 +74,56 @@ class OracleMethod:
             choice = (
                 perturbed(contest, draw) if draw else Adaptive(contest, noise, self._rng, self._method == "auto")
             )
-        double_oracle(contest, Restricted(contest.arena, contest.budget), choice)
+        game, shares = Restricted(contest.arena, contest.budget), getattr(choice, "shares", [])
+
+        def restore(state: State) -> None:
+            shares[:] = state["shares"]
+            for player, side in enumerate(_SIDES):
+                for strategy in state[side]:
+                    game.add(player, from_json(strategy))
+
+        def snapshot() -> State:
+            return {"shares": shares} | {
+                side: list(map(to_json, own)) for side, own in zip(_SIDES, game.strategies, strict=True)
+            }
+
+        with self._kept("double oracle", snapshot, restore, anytime=True):
+            contest.budget.iterations -= bool(
+                contest.budget.iterations
+            )  # a resumed run solves its last round again
+            double_oracle(contest, game, choice)
+
+    def _play(self, draw: Draw | None) -> None:
+        contest = self._contest
+        contest.budget.enter("fictitious play")
+        contest.budget.cap(_MOST_STEPS)
+        plays = Plays(*([strategy] for strategy in contest.arena.start))
+
+        def restore(state: State) -> None:
+            tallies = (
+                Counter({from_json(strategy): int(count) for strategy, count in state[side]}) for side in _SIDES
+            )
+            plays.start_from(*(list(tally.elements()) for tally in tallies))
+
+        def snapshot() -> State:
+            return {
+                side: [(to_json(s), count) for s, count in own.items()]
+                for side, own in zip(_SIDES, plays.tallies(), strict=True)
+            }
+
+        with self._kept("fictitious play", snapshot, restore, anytime=contest.arena.slow):
+            fictitious_play(contest, plays, self._method in ("afp", "safp"), draw, self._restart)
+
+    def _kept(
+        self, stage: str, snapshot: Callable[[], State], restore: Callable[[State], None], anytime: bool
+    ) -> Any:
+        arena, budget, bits = self._contest.arena, self._contest.budget, self._rng.bit_generator
+
+        def restore_all(state: State) -> None:
+            bits.state = state["random"]
+            arena.restore(state)
+            with budget.unlimited():
+                restore(state)
+
+        budget.resume(stage, restore_all)
+        return budget.keeping(stage, lambda: {"random": bits.state, **arena.snapshot(), **snapshot()}, anytime)

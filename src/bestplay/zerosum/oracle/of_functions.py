@@ -2,14 +2,18 @@
 
 import math
 from collections.abc import Hashable, Iterable, Sequence
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from bestplay.core.arrays import EPSILON, Floats, with_room
 from bestplay.core.budget import Budget
+from bestplay.core.checkpoint import State
 from bestplay.core.errors import InputError, brief
+from bestplay.core.names import from_json
 from bestplay.core.numbers import Exact
+from bestplay.zerosum.games.labels import to_json
 from bestplay.zerosum.games.oracle import ORACLE_NAMES, Draw, OracleGame, binary_value
 from bestplay.zerosum.oracle.arena import Arena, Mix, Responder
 
@@ -58,6 +62,32 @@ class Ledger:
             self.spread = max(self.spread, abs(shifted))
         line: Floats = values[others]
         return line
+
+    def snapshot(self) -> State:
+        m, n = map(len, self.strategies)
+        rows, cols = (list(map(to_json, own)) for own in self.strategies)
+        payoffs = np.where(self._known[:m, :n], self._values[:m, :n], np.nan)
+        return {"ledger_rows": rows, "ledger_cols": cols, "payoffs": payoffs, "origin": str(self.origin)}
+
+    def restore(self, state: State) -> None:
+        """Functions cannot be compared, so the first payoff must agree, and with exact oracles a few more."""
+        rows, cols = (
+            [self.number(p, from_json(s)) for s in state[key]]
+            for p, key in enumerate(("ledger_rows", "ledger_cols"))
+        )
+        payoffs, places = state["payoffs"].reshape(len(rows), len(cols)), np.ix_(rows, cols)
+        known = np.argwhere(~np.isnan(payoffs))
+        for i, j in known[np.linspace(0, len(known) - 1, 4 if self._game.exact_oracles else 0, dtype=int)]:
+            if (
+                state["origin"] != str(self.origin)
+                or self.line(0, rows[i], np.array([cols[j]]))[0] != payoffs[i, j]
+            ):
+                raise ValueError
+        self._values[places], self._known[places] = (
+            np.nan_to_num(payoffs + float(Fraction(state["origin"]) - self.origin)),
+            ~np.isnan(payoffs),
+        )
+        self.spread = float(np.abs(self._values).max())
 
     def _shifted(self, payoff: Any) -> float:
         if type(payoff) is int and self.origin.denominator == 1:
@@ -141,6 +171,8 @@ class FunctionResponder(Responder):
 
 
 class FunctionArena(Arena):
+    slow = True
+
     def __init__(self, game: OracleGame, start: tuple[Any, Any], budget: Budget, exact: bool) -> None:
         self.game, self.ledger = game, Ledger(game, start, budget, exact)
         self.start, self.origin = start, float(self.ledger.origin)
@@ -149,6 +181,12 @@ class FunctionArena(Arena):
         self.played = [np.zeros(1, dtype=np.intp), np.zeros(1, dtype=np.intp)]
         self._in_play = {0}, {0}
         self.responders = FunctionResponder(self, 0), FunctionResponder(self, 1)
+
+    def snapshot(self) -> State:
+        return self.ledger.snapshot()
+
+    def restore(self, state: State) -> None:
+        self.ledger.restore(state)
 
     def size(self) -> int | None:
         return max(self.game.sizes) if self.game.sizes else None

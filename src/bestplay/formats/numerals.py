@@ -1,0 +1,84 @@
+"""Numbers as people write them. Whether a comma is the decimal mark is settled for a whole file, or not at all."""
+
+import re
+from collections.abc import Iterable
+
+from bestplay.core.errors import InputError, brief, flag
+from bestplay.core.numbers import exact_text, parse_number, simplest
+from bestplay.formats.reading import current
+from bestplay.formats.text import Grid
+
+_ODD = str.maketrans("−–—‒﹣－＋％．，\u00a0\u202f\u2009’０１２３４５６７８９", "------+%.,   '0123456789")  # noqa: RUF001
+_CELL = re.compile(r"(\(?)([-+]?) ?[$€£¥]? ?([-+]?)([\d.,' ]*\d[.,]?)([eE][-+]?\d+)? ?([%$€£¥]?)(\)?)")
+_FORMS = {
+    mark: re.compile(rf"(?:\d*|[1-9]\d{{0,2}}(?:[ '{other}]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}})(?:[{own}]\d*)?")
+    for mark, own, other in (("point", ".", ","), ("comma", ",", "."))
+}
+_SIMPLE = {"point": re.compile(r"-?\d+(\.\d+)?"), "comma": re.compile(r"-?\d+(,\d+)?")}
+_MIXED = re.compile(r"([-+]?)(\d{1,99}) (\d{1,99})/(\d{1,99})")
+
+
+def tidy(cell: str) -> str:
+    return cell.translate(_ODD).strip()
+
+
+def decimal_mark(grid: Grid, cells: Iterable[tuple[int, int, str]]) -> str:
+    """``cells`` are the payoffs, each with its line and its place in it."""
+    chosen = current().decimal
+    if chosen:
+        return chosen
+    shown: dict[str, tuple[int, int, str]] = {}
+    for found in cells:
+        if "comma" in shown and "." not in found[2] and found[2].count(",") < 2:
+            continue
+        if ("," in found[2] or "." in found[2] or not found[2].isascii()) and (
+            match := _CELL.fullmatch(tidy(found[2]))
+        ):
+            fits = [mark for mark, form in _FORMS.items() if form.fullmatch(match[4])]
+            if len(fits) == 1:
+                shown.setdefault(fits[0], found)
+            elif fits and (
+                ("," in match[4] and grid.separator != ",") or ("." in match[4] and grid.separator == ";")
+            ):
+                shown.setdefault("either", found)
+    if "point" in shown and "comma" in shown:
+        (line, place, point), (other, spot, comma) = shown["point"], shown["comma"]
+        raise InputError(
+            f"{grid.place(other, spot)}: {brief(comma.strip())} has a decimal comma, but {brief(point.strip())} "
+            f"({grid.place(line, place).removeprefix(grid.name + ', ')}) has a decimal point"
+        )
+    if set(shown) == {"either"}:
+        line, place, cell = shown["either"]
+        raise InputError(
+            f"{grid.place(line, place)}: {brief(cell.strip())} could have a decimal mark or a thousands separator. "
+            f"Set {flag('decimal')} to point or comma"
+        )
+    return "comma" if "comma" in shown else "point"
+
+
+def canonical(cell: str, mark: str) -> str:
+    """The cell as `parse_number` reads it, if it is a number. Brackets make it negative, as in accounts."""
+    if _SIMPLE[mark].fullmatch(cell):
+        return cell.replace(",", ".")
+    text = tidy(cell)
+    if (mixed := _MIXED.fullmatch(text)) and int(mixed[4]):
+        return f"{mixed[1]}{int(mixed[2]) * int(mixed[4]) + int(mixed[3])}/{mixed[4]}"
+    match = _CELL.fullmatch(text)
+    if not match or not _FORMS[mark].fullmatch(match[4]) or bool(match[1]) != bool(match[7]):
+        return text
+    signs = "-" * bool(match[1]) + match[2] + match[3]
+    digits = re.sub("[ '.]" if mark == "comma" else "[ ',]", "", match[4]).replace(",", ".")
+    number = signs + digits + (match[5] or "")
+    if (
+        match[6] == "%"
+        and len(number) < 100
+        and len(match[5] or "") < 5
+        and (share := parse_number(number)) is not None
+    ):
+        return exact_text(simplest(share * parse_number("1/100")))  # type: ignore[operator]
+    return text if match[6] == "%" else number
+
+
+def numbers_in(grid: Grid, cells: list[tuple[int, int, str]]) -> list[str]:
+    mark = decimal_mark(grid, cells)
+    return [canonical(cell, mark) for _, _, cell in cells]

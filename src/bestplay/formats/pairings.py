@@ -1,0 +1,154 @@
+"""Make a game of a table of results: its diagonal, its noise, and the pairs that never met."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from bestplay.core.errors import InputError, InputWarning, brief, flag, warn
+from bestplay.core.numbers import Exact, as_exact, nearest_float
+from bestplay.formats.reading import current
+from bestplay.zerosum.games.matrix import MatrixGame
+
+Table = list[list[Any]]
+
+#: The options for a table of results.
+OF_RESULTS = ("antisymmetric", "diagonal", "fill")
+
+
+def complete(table: Table, rows: Sequence[Any] | None, cols: Sequence[Any] | None, name: str) -> MatrixGame:
+    """A cell is an exact number, or None."""
+    reading, names = current(), [rows or range(len(table)), cols or range(len(table[0]))]
+    mutual = len(names[0]) == len(names[1]) and (not rows or not cols or list(rows) == list(cols))
+    if not mutual:
+        reading.refuse(
+            ("labels", "sheet", "encoding", "decimal", "matches", *["fill"] * (not isinstance(reading.fill, str))),
+            f"{name} does not have the same entrants as rows and columns",
+        )
+    even = _even(table, name) if mutual else None
+    if reading.antisymmetric:
+        table, even = _antisymmetric(table, even, name), 0
+    for k in range(len(table)) if reading.diagonal is not None else ():
+        table[k][k] = even if table[k][k] is None else table[k][k]
+    gaps = [(i, j) for i, row in enumerate(table) for j, cell in enumerate(row) if cell is None]
+    if mutual and any(table[j][i] is not None for i, j in gaps):
+        i, j = next((i, j) for i, j in gaps if table[j][i] is not None)
+        raise InputError(
+            f"{name} has a score for {brief(names[0][j])} against {brief(names[1][i])}, but none the other way. "
+            f"{flag('antisymmetric')} takes the one from the other"
+        )
+    if mutual and any(i == j for i, j in gaps):
+        raise InputError(
+            f"{name} has a blank diagonal. Set {flag('diagonal')} to the score of an even match, such as 0 or 0.5"
+        )
+    if gaps:
+        pairs = [(i, j) for i, j in gaps if i < j or not mutual]
+        some = ", ".join(f"{brief(names[0][i])} and {brief(names[1][j])}" for i, j in pairs[:3]) + ", ..." * (
+            len(pairs) > 3
+        )
+        report = f"{name}: {len(pairs):,} pair{'s' * (len(pairs) > 1)} never met ({some})"
+        if reading.fill is None:
+            raise InputError(
+                f"{report}. Set {flag('fill')} to rating, which estimates them from the others; to drop, which "
+                "leaves out "
+                "entrants until all have met; or to draw or a number, which can give an untested entrant much of "
+                "the weight"
+            )
+        kept = _fill(table, gaps, even, name)
+        dropped = f", without {brief([names[0][k] for k in range(len(table)) if k not in kept])}" if kept else ""
+        warn(f"{report}. They were filled by {flag('fill')} {reading.given()['fill']}{dropped}", InputWarning)
+        if kept:
+            table, rows = [[table[i][j] for j in kept] for i in kept], [names[0][k] for k in kept]
+            cols = rows
+    return MatrixGame(table, rows, cols)
+
+
+def _even(table: Table, name: str) -> Exact | None:
+    """The score of an even match: as given, or the mean of those that are known both ways."""
+    if current().diagonal is not None:
+        return current().diagonal  # type: ignore[no-any-return]
+    both = [
+        cell
+        for i, row in enumerate(table)
+        for j, cell in enumerate(row)
+        if cell is not None and table[j][i] is not None
+    ]
+    if both:
+        return Fraction(sum(both), len(both))
+    return 0 if any(cell is not None and cell < 0 for row in table for cell in row) else None
+
+
+def _antisymmetric(table: Table, even: Exact | None, name: str) -> Table:
+    if even is None:
+        raise InputError(
+            f"{name} has each score one way only. Set {flag('diagonal')} to that of an even match, such as 0 or 0.5"
+        )
+
+    def lead(own: Any, other: Any) -> Any:
+        if own is None or other is None:
+            return None if own is other else even - other if own is None else own - even
+        return Fraction(own - other, 2)
+
+    return [[0 if i == j else lead(cell, table[j][i]) for j, cell in enumerate(row)] for i, row in enumerate(table)]
+
+
+def _fill(table: Table, gaps: list[tuple[int, int]], even: Any, name: str) -> list[int] | None:
+    """Fill in place, or give the entrants to keep."""
+    fill, missing = current().fill, np.array([[cell is None for cell in row] for row in table])
+    if fill == "drop":
+        kept, counts = np.ones(len(table), bool), missing.sum(axis=1)
+        while counts[kept].any():
+            worst = len(table) - 1 - int((counts * kept)[::-1].argmax())
+            kept[worst], counts = False, counts - missing[worst]
+        return kept.nonzero()[0].tolist()
+    ratings = _ratings(table, missing, even, name) if fill == "rating" else None
+    known = [cell for row in table for cell in row if cell is not None]
+    low, high = min(known, default=0), max(known, default=0)
+    for i, j in gaps:
+        if ratings is None:
+            table[i][j] = even if fill == "draw" else fill
+        else:
+            table[i][j] = min(max(even + as_exact(float(f"{ratings[i] - ratings[j]:.9g}")), low), high)
+    return None
+
+
+def _ratings(table: Table, missing: Any, even: Any, name: str) -> Any:
+    """Those whose differences fit the scores best, by least squares."""
+    from scipy.sparse.csgraph import connected_components
+
+    if connected_components(~missing)[0] > 1:
+        raise InputError(
+            f"{name}: some entrants have no chain of matches to the others, so no rating compares them"
+        )
+    leads = np.array([[0 if cell is None else nearest_float(cell - even) for cell in row] for row in table])
+    met = 1.0 * ~missing
+    ratings = np.linalg.solve(np.diag(met.sum(axis=1)) - met + 1, (leads / 2 - leads.T / 2).sum(axis=1))
+    if not np.isfinite(ratings).all():
+        raise InputError(f"{name}: the scores are too large to fit ratings to")
+    return ratings
+
+
+def of_results(source: Any, name: str = "the table") -> MatrixGame:
+    """A matrix in memory. With the options for a table of results, NaN and None are cells without one."""
+    if not current().given().keys() & set(OF_RESULTS):
+        return source if isinstance(source, MatrixGame) else MatrixGame(source)
+    if isinstance(source, MatrixGame):
+        game, gaps = source, np.zeros(source.shape, bool)
+    else:
+        cells = np.array(source.toarray() if hasattr(source, "toarray") else source, object)
+        gaps = np.asarray((cells != cells) | np.equal(cells, None))  # type: ignore[call-overload]
+        labels = (source.index, source.columns) if hasattr(source, "columns") else ()
+        game = MatrixGame(np.where(gaps, 0, cells).tolist(), *labels)
+    current().require(name, game.shape[0] * game.shape[1], "pairs of entrants")
+    rows, cols = (None if isinstance(side, range) else list(side) for side in (game.rows, game.cols))
+    order = (
+        [cols.index(label) for label in rows] if rows and cols and set(rows) == set(cols) else range(game.shape[1])
+    )
+    table = [
+        [None if gaps[i, j] else as_exact(cell) for j, cell in zip(order, game._exact(i, order), strict=True)]
+        for i in range(game.shape[0])
+    ]
+    game = complete(table, rows, cols and [cols[j] for j in order], name)
+    game._options = current().given()
+    return game

@@ -1,0 +1,46 @@
+"""A table of costs is solved as its negative, and the answer is turned back."""
+
+import dataclasses
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from bestplay.core.errors import InputError, flag
+from bestplay.core.numbers import as_exact, exact_json
+from bestplay.zerosum.games.entries import Entries
+from bestplay.zerosum.games.matrix import MatrixGame
+from bestplay.zerosum.history import Bounds
+from bestplay.zerosum.result import ZeroSumResult
+
+
+def negated(game: object) -> MatrixGame:
+    if not isinstance(game, MatrixGame):
+        raise InputError(f"{flag('minimize')} is for a table of costs, and this game is not a matrix")
+    payoffs = game.payoffs if game.payoffs.dtype.kind == "f" else game.payoffs.astype(np.float64)
+    typed = (lambda row: [-cell for cell in game._exact(row, range(game.shape[1]))]) if game._rounded else None
+    sides = (None if isinstance(side, range) else side for side in (game.rows, game.cols))
+    mirror = MatrixGame(Entries(-payoffs, typed), *sides)
+    mirror._options = game._options | {"minimize": True}
+    return mirror
+
+
+def as_costs(result: ZeroSumResult) -> ZeroSumResult:
+    return dataclasses.replace(
+        result,
+        value=0 - result.value,
+        lower=0 - result.upper,
+        upper=0 - result.lower,
+        exact_value=None if result.exact_value is None else -result.exact_value,
+        history=tuple(Bounds(step, 0 - upper, 0 - lower) for step, lower, upper in result.history),
+    )
+
+
+def as_gains(record: Mapping[str, Any]) -> dict[str, Any]:
+    """The inverse of `as_costs`, for a stored result. What is no number is left for the checker to refuse."""
+    turned = dict(record)
+    for name, other in (("value", "value"), ("lower", "upper"), ("upper", "lower")):
+        turned[name] = -record[other] if type(record.get(other)) in (int, float) else None
+    if type(record.get("exact_value")) in (int, str) and (exact := as_exact(record["exact_value"])) is not None:
+        turned["exact_value"] = exact_json(-exact)
+    return turned
