@@ -2,9 +2,11 @@
 
 import argparse
 
-from benchmarks import impartial, matrix, oracle, reading, trees, turnbased
+from benchmarks import cluster, impartial, matrix, oracle, reading, trees, turnbased
 
-CASES = matrix.CASES | oracle.CASES | impartial.CASES | turnbased.CASES | trees.CASES | reading.CASES
+CASES = (
+    matrix.CASES | oracle.CASES | impartial.CASES | turnbased.CASES | trees.CASES | reading.CASES | cluster.CASES
+)
 
 
 def main() -> None:

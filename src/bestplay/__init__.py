@@ -11,6 +11,7 @@ from bestplay.core.budget import Progress
 from bestplay.core.errors import CheckError, InputError, InputWarning, LimitWarning
 from bestplay.core.tree import CHANCE
 from bestplay.experiments.compare import compare
+from bestplay.experiments.survey import survey
 from bestplay.experiments.trials import Comparison
 from bestplay.impartial.games.game import Impartial
 from bestplay.impartial.games.rules import Sum
@@ -63,4 +64,5 @@ __all__ = [
     "save",
     "sequence",
     "solve",
+    "survey",
 ]

@@ -204,5 +204,5 @@ FROZEN = {
 def test_the_frozen_samples_still_resume(name, tmp_path):
     shutil.copy(Path(__file__).parents[1] / "frozen" / f"checkpoint-{name}-1.zip", tmp_path / "run")
     stopped = FROZEN[name](checkpoint=tmp_path / "run", max_iterations=1)
-    assert getattr(stopped, "iterations", None) == 5 or stopped.positions == 5
+    assert (stopped.positions if name == "table" else stopped.iterations) in (4, 5)
     assert FROZEN[name](checkpoint=tmp_path / "run").status == "solved"

@@ -4,6 +4,7 @@ import statistics
 import pytest
 
 import bestplay
+from bestplay.core.workers import Workers
 from bestplay.experiments.paper import EXPERIMENTS
 
 
@@ -90,7 +91,7 @@ def test_bad_input(run, words, message):
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
 def test_every_experiment_runs_at_its_quick_size(name):
-    lines = EXPERIMENTS[name].run(False, 1, None).lines
+    lines = EXPERIMENTS[name].run(False, Workers(), None).lines
     assert len(lines) == 3 * len(EXPERIMENTS[name].series)
     assert all(line["solved"] == 3 for line in lines)
 

@@ -145,7 +145,7 @@ def test_one_layer_serves_edges_and_lists(write):
         solve(bestplay.game("path-planning", graph=roads, source="a", target="c", factor=1), exact=True).value
         == 1001.5
     )
-    assert bestplay.game("nim", heaps="@" + write('heaps\n"1,000"\n5\n')).start == bestplay.Sum(1000, 5)
+    assert bestplay.game("nim", heaps="@" + write('heaps\n"1,000,000"\n5\n')).start == bestplay.Sum(10**6, 5)
 
 
 def test_minimize(write, run, tmp_path):

@@ -28,6 +28,7 @@ from bestplay.verify.turnbased import check_turn_based
 from bestplay.zerosum.games.markov import MarkovGame
 from bestplay.zerosum.games.matrix import MatrixGame
 from bestplay.zerosum.games.sequences import require_solvable
+from bestplay.zerosum.games.shards import is_dask_array
 from bestplay.zerosum.games.structured import StructuredGame
 from bestplay.zerosum.games.tree import TreeGame
 from bestplay.zerosum.minimising import as_gains, negated
@@ -63,6 +64,7 @@ def check(result: Result | Mapping[str, Any] | PathLike, game: object, **reading
 
 def check_loaded(record: Mapping[str, Any], loaded: Any) -> CheckReport:
     require(record.get("status") in ("solved", "limit"), "the result's status is neither solved nor limit")
+    loaded = as_game(loaded) if is_dask_array(loaded) else loaded
     if record["kind"] == "sequence" and callable(loaded):
         loaded = as_heap_game(loaded)
     if record["kind"] == "zero-sum" and record.get("options", {}).get("minimize"):

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from typing import Any
 
 from bestplay.api.runs import Run
@@ -11,10 +12,10 @@ from bestplay.core.budget import Progress
 from bestplay.core.errors import InputError, flag
 from bestplay.core.files import PathLike
 from bestplay.core.names import plain
+from bestplay.core.workers import hire
 from bestplay.formats.games import read_game
 from bestplay.formats.reading import Reading, using
 from bestplay.impartial.games.game import Impartial
-from bestplay.impartial.result import ImpartialResult
 from bestplay.impartial.solve import Question, solve_impartial
 from bestplay.turnbased.games.game import TurnBased
 from bestplay.turnbased.games.pirates import Pirates
@@ -23,6 +24,8 @@ from bestplay.turnbased.pirates.solve import solve_pirates
 from bestplay.turnbased.solve import solve_turn_based
 from bestplay.zerosum.games.markov import MarkovGame
 from bestplay.zerosum.games.matrix import MatrixGame
+from bestplay.zerosum.games.oracle import OracleGame
+from bestplay.zerosum.games.shards import is_dask_array
 from bestplay.zerosum.markov.solve import solve_markov
 from bestplay.zerosum.minimising import as_costs, negated
 from bestplay.zerosum.options import Options
@@ -59,6 +62,9 @@ def solve(
     time_limit: float | None = None,
     max_iterations: int | None = None,
     minimize: bool = False,
+    responses: int | None = None,
+    workers: int | None = None,
+    scheduler: Any = None,
     checkpoint: PathLike | None = None,
     checkpoint_every: float | None = None,
     output: PathLike | None = None,
@@ -103,6 +109,9 @@ def solve(
         max_iterations: Stop after this many iterations. For a game that is not zero-sum it is the limit on
             positions, by default 5 million for a search and 300 million for a table of heaps.
         minimize: The matrix is a table of costs: the row player minimises, and the value is what he pays.
+        responses: Each round of ``"sdo"`` adds this many perturbed responses for a player, and the exact one.
+        workers: For an `OracleGame`, the local processes that find its payoffs and responses. By default none.
+        scheduler: Or a Dask scheduler's address, a Dask client or any executor. A Dask array is solved there too.
         checkpoint: Save the run to this file as it goes and when it stops, and resume from it if it exists.
         checkpoint_every: The seconds between saves. By default 30.
         output: Also write the result to this file, as JSON. The path is tried before the work starts.
@@ -118,14 +127,41 @@ def solve(
     """
     options: dict[str, Any] = {"method": method, "eps": eps, "noise": noise, "start": start, "restart": restart}
     options |= {"clusters": None if clusters is None else _clusters(clusters), "max_entropy": max_entropy}
+    options["responses"] = responses
     switches = {"misere": misere, "winner_only": winner_only, "each": each, "all": all}
     switches = {name: validate.switch(flag(name), value) for name, value in switches.items()}
     zero_sum = Options(seed=seed, exact=exact, **options)
     run = Run(game, output, time_limit, max_iterations, progress, checkpoint, checkpoint_every)
-    with using(Reading.of(**reading)):
-        loaded = as_game(game)
-    if minimize := validate.switch(flag("minimize"), minimize):
-        loaded = negated(loaded)
+    with ExitStack() as stack:
+        with using(Reading.of(**reading)):
+            loaded = game if is_dask_array(game) else as_game(game)
+            if scheduler is not None or workers is not None:
+                if not isinstance(loaded, OracleGame) and not is_dask_array(loaded):
+                    raise InputError(
+                        f"{flag('scheduler')} and {flag('workers')} are for an OracleGame or a Dask array"
+                    )
+                zero_sum.workers = stack.enter_context(hire(scheduler, workers))
+            if is_dask_array(loaded):
+                if zero_sum.workers.parallel and zero_sum.workers.client is None:
+                    raise InputError("a Dask array needs a Dask scheduler, or none")
+                loaded = as_game(loaded, zero_sum.workers.client)
+        minimize = validate.switch(flag("minimize"), minimize)
+        result = _solve(
+            negated(loaded) if minimize else loaded, options, switches, ties, zero_sum, seed is not None, run
+        )
+    return run.conclude(as_costs(result) if minimize else result, _advice(result, loaded))
+
+
+def _solve(
+    loaded: Any,
+    options: dict[str, Any],
+    switches: dict[str, bool],
+    ties: str | None,
+    zero_sum: Options,
+    seeded: bool,
+    run: Run,
+) -> Any:
+    """Refuse the options that are for other kinds of game, and hand it to its driver."""
     asked = [
         name for name, value in options.items() if value is not None and value is not False and str(value) != "auto"
     ]
@@ -141,33 +177,31 @@ def solve(
         ):
             raise InputError(f"{flag(name)} is for {' and '.join(kinds)} games, and this one is {kind}")
     if isinstance(loaded, Impartial):
-        result = solve_impartial(loaded, Question(**switches), run.start(loaded._fingerprint))
-        return run.conclude(result, _advice(result, loaded))
+        return solve_impartial(loaded, Question(**switches), run.start(loaded._fingerprint))
     if isinstance(loaded, Pirates):
         if ties is not None:
             raise InputError("the pirates' tie rule is part of the game: give it the parameter ties=")
-        return run.conclude(
-            solve_pirates(loaded, switches["each"], switches["all"], run.start(loaded._fingerprint))
-        )
+        return solve_pirates(loaded, switches["each"], switches["all"], run.start(loaded._fingerprint))
     if isinstance(loaded, TurnBased):
         if switches["each"]:
             raise InputError(f"{flag('each')} is for impartial games and for the pirates")
         ties = validate.choice(flag("ties"), "first" if ties is None else ties, TIES)
-        return run.conclude(solve_turn_based(loaded, ties, switches["all"], run.start(loaded._fingerprint)))
+        return solve_turn_based(loaded, ties, switches["all"], run.start(loaded._fingerprint))
     driver: Any = solve_matrix if isinstance(loaded, MatrixGame) else solve_implicit
     driver = solve_markov if isinstance(loaded, MarkovGame) else driver
-    steering = {name: getattr(zero_sum, name) for name in ("method", "noise", "restart")}
-    steering |= {"start": plain(zero_sum.start), "seed": None if seed is None else zero_sum.seed}
+    steering = {name: getattr(zero_sum, name) for name in ("method", "noise", "restart", "responses")}
+    steering |= {"start": plain(zero_sum.start), "seed": zero_sum.seed if seeded else None}
     steering["clusters"] = zero_sum.clusters and zero_sum.clusters._fingerprint()
     budget = run.start(loaded._fingerprint, steering, zero_sum.seed)
     zero_sum.seed = budget.checkpoint.seed if budget.checkpoint else zero_sum.seed
-    answer = driver(loaded, zero_sum, budget)
-    return run.conclude(as_costs(answer) if minimize else answer)
+    return driver(loaded, zero_sum, budget)
 
 
-def _advice(result: ImpartialResult, game: Impartial) -> str:
-    if result.stopped_by not in ("max_iterations", "memory") or all(
-        c.rules.on_heaps is not None for c in game._components
+def _advice(result: Any, game: Any) -> str:
+    if (
+        not isinstance(game, Impartial)
+        or result.stopped_by not in ("max_iterations", "memory")
+        or all(c.rules.on_heaps is not None for c in game._components)
     ):
         return ""
     return (

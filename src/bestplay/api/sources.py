@@ -24,6 +24,7 @@ from bestplay.turnbased.games.pirates import Pirates
 from bestplay.zerosum.games.markov import MarkovGame
 from bestplay.zerosum.games.matrix import MatrixGame
 from bestplay.zerosum.games.oracle import OracleGame
+from bestplay.zerosum.games.shards import ShardedGame, is_dask_array
 from bestplay.zerosum.games.structured import StructuredGame
 from bestplay.zerosum.games.tree import TreeGame
 from bestplay.zerosum.result import ZeroSumResult
@@ -95,11 +96,14 @@ def solved_as(game: Any, zero_sum: bool) -> Any:
     return game._form if plain else in_turns(game._tree)
 
 
-def as_game(source: object) -> Any:
+def as_game(source: object, client: Any = None) -> Any:
     """The game object for anything that `solve` takes, by the reading options in force."""
     if isinstance(source, str | os.PathLike):
         return _open(source)
     current().refuse(OF_RESULTS, "the game is not read from a text file")
+    if is_dask_array(source):
+        current().refuse((), "a Dask array is not rewritten")
+        return ShardedGame(source, client)
     if is_openspiel(source):
         return from_openspiel(source)
     if inspect.isfunction(source):
@@ -146,7 +150,7 @@ def named_source(spec: str) -> Any:
     """What a command line's GAME stands for: a catalog name, a function from ``rules.py:name``, or a game."""
     if spec in CATALOG or names_rules(spec):
         source = spec if spec in CATALOG else load_rules(spec)
-        return source if spec in CATALOG or callable(source) else as_game(source)
+        return source if spec in CATALOG or callable(source) or is_dask_array(source) else as_game(source)
     if spec.startswith(PREFIX):
         return partial(load_openspiel, spec)
     if spec.endswith(".py"):
@@ -162,7 +166,7 @@ def build_game(source: Any, parameters: Mapping[str, object], seed: int | None =
     if not named and not callable(source):
         if parameters:
             raise InputError(f"this game takes no parameters, but {', '.join(parameters)} was given")
-        return source if isinstance(source, _GAMES) else as_game(source)
+        return source if isinstance(source, _GAMES) or is_dask_array(source) else as_game(source)
     if getattr(source, "func", None) is load_openspiel:
         return source(**parameters)
     if inspect.isgeneratorfunction(source):
@@ -174,4 +178,4 @@ def build_game(source: Any, parameters: Mapping[str, object], seed: int | None =
     built = game(source, **values) if named else call_rules(source, getattr(source, "__name__", "the game"), values)
     # The options for any file have served those that the parameters name.
     with using(replace(current(), sheet=None, encoding=None, decimal=None)):
-        return as_game(built)
+        return built if is_dask_array(built) else as_game(built)  # that waits for its cluster

@@ -11,9 +11,10 @@ from bestplay.cli.games import games
 from bestplay.cli.reproduce import reproduce
 from bestplay.cli.sequence import sequence
 from bestplay.cli.solve import solve
+from bestplay.cli.survey import survey
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (solve, sequence, check, games, convert, compare, reproduce):
+for command in (solve, sequence, check, games, convert, compare, reproduce, survey):
     app.command()(command)
 
 

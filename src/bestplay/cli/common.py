@@ -56,6 +56,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print the whole result as JS
 Output = Annotated[str | None, typer.Option(metavar="FILE", help="Write that JSON to a file.")]
 Checkpoint = Annotated[str | None, typer.Option(metavar="FILE", help="Save a long run there, and resume from it.")]
 CheckpointEvery = Annotated[str | None, typer.Option(metavar="SECONDS", help="How often to save. Default: 30.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Send the work to this Dask scheduler.")]
 Workers = Annotated[str | None, typer.Option(metavar="N", help="The processes to use. Default: one for each core.")]
 
 

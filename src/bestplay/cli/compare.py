@@ -9,7 +9,7 @@ from bestplay import api
 from bestplay.cli import common
 from bestplay.cli.common import AT_LIMIT, INTERRUPTED, reporting
 from bestplay.cli.reading import reads_files
-from bestplay.core.files import require_distinct, require_writable
+from bestplay.core.files import require_apart, require_distinct, require_writable
 from bestplay.experiments.compare import compare as run_comparison
 from bestplay.formats.reading import Reading, using
 from bestplay.formats.values import parse_strategy, parse_value, split_arguments
@@ -38,6 +38,8 @@ def compare(
     time_limit: common.TimeLimit = None,
     max_iterations: common.MaxIterations = None,
     workers: common.Workers = None,
+    scheduler: common.Scheduler = None,
+    checkpoint: common.Checkpoint = None,
     output: Annotated[str | None, Option(metavar="FILE", help="Write the table as CSV.")] = None,
     plot: Annotated[str | None, Option(metavar="FILE", help="Draw it, as .png, .svg or .pdf.")] = None,
     *,
@@ -45,8 +47,14 @@ def compare(
 ) -> None:
     """Compare methods: iterations, oracle calls and seconds, as mean ± deviation."""
     typed: dict[str, Any] = {"repeats": repeats, "seed": seed, "eps": eps, "workers": workers}
-    typed |= {"time_limit": time_limit, "max_iterations": max_iterations}
+    typed |= {
+        "time_limit": time_limit,
+        "max_iterations": max_iterations,
+        "scheduler": scheduler,
+        "checkpoint": checkpoint,
+    }
     with reporting():
+        require_apart(output, checkpoint)
         if output is not None:
             require_distinct(output, game)
             require_writable(output)
@@ -70,7 +78,7 @@ def compare(
             )
         print(describe_comparison(comparison))
         if output is not None:
-            write_csv(comparison, output)
+            write_csv(comparison.lines, output)
         if plot is not None:
             write_plot(comparison, plot, " ".join([game, *(parameters or [])]))
     if comparison.interrupted or any(line["solved"] < line["runs"] for line in comparison.lines):

@@ -47,6 +47,13 @@ def solve(
     minimize: Annotated[
         bool, Option("--minimize", help="The table holds costs: the row player minimises.")
     ] = False,
+    responses: Annotated[
+        str | None, Option(metavar="N", help="Add N perturbed responses in a round of sdo.")
+    ] = None,
+    workers: Annotated[
+        str | None, Option(metavar="N", help="Find an oracle game's payoffs in N processes.")
+    ] = None,
+    scheduler: common.Scheduler = None,
     checkpoint: common.Checkpoint = None,
     checkpoint_every: common.CheckpointEvery = None,
     json: common.Json = False,
@@ -59,6 +66,8 @@ def solve(
     numbers: dict[str, Any] = {
         "eps": eps,
         "seed": seed,
+        "responses": responses,
+        "workers": workers,
         "checkpoint_every": checkpoint_every,
         "time_limit": time_limit,
         "max_iterations": max_iterations,
@@ -84,6 +93,7 @@ def solve(
                 all=every,
                 ties=ties,
                 minimize=minimize,
+                scheduler=scheduler,
                 checkpoint=checkpoint,
                 progress=progress,
                 **numbers,

@@ -64,6 +64,7 @@ def free_bytes() -> float:
     used = process.memory_info()
     with contextlib.suppress(OSError, ValueError):  # there is no such file, or it says "max"
         free.append(int(Path("/sys/fs/cgroup/memory.max").read_text()) - used.rss)
-    if hasattr(psutil, "RLIMIT_AS") and (cap := process.rlimit(psutil.RLIMIT_AS)[0]) != psutil.RLIM_INFINITY:
-        free.append(cap - used.vms)
+    for name, held in (("RLIMIT_AS", "vms"), ("RLIMIT_DATA", "data")):
+        if hasattr(psutil, name) and (cap := process.rlimit(getattr(psutil, name))[0]) != psutil.RLIM_INFINITY:
+            free.append(cap - getattr(used, held))
     return min(free)

@@ -7,8 +7,14 @@ from functools import partial
 from typing import Any
 
 from bestplay import api
+from bestplay.api.sources import as_game, solved_as
 from bestplay.core import validate
 from bestplay.core.errors import InputError, brief, flag
+from bestplay.core.files import PathLike
+from bestplay.core.kernel import cores
+from bestplay.core.names import fingerprint
+from bestplay.core.workers import hire
+from bestplay.experiments.jobs import open_checkpoint
 from bestplay.experiments.trials import Comparison, Setting, run_trials
 from bestplay.zerosum.options import METHODS, ONLY_FOR, Options
 
@@ -32,6 +38,8 @@ def compare(
     time_limit: float | None = None,
     max_iterations: int | None = None,
     workers: int | None = None,
+    scheduler: Any = None,
+    checkpoint: PathLike | None = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> Comparison:
     """Solve a game many times, and give the mean and deviation of iterations, oracle calls and seconds.
@@ -52,6 +60,8 @@ def compare(
         time_limit: As for `solve`, for each run.
         max_iterations: Likewise.
         workers: How many processes to use; by default one for each core.
+        scheduler: Instead, a Dask scheduler's address, a Dask client, or any ``concurrent.futures.Executor``.
+        checkpoint: Keep the finished runs in this file, and resume from it.
         progress: Called with the number of runs that have finished, and their total.
     """
     methods = methods.split(",") if isinstance(methods, str) else list(methods)
@@ -79,7 +89,19 @@ def compare(
             given |= {k: v for k, v in chosen.items() if v is not None and method in ONLY_FOR.get(k, METHODS)}
             Options(method=method, eps=given.get("eps"), noise=given.get("noise"))  # fail before any run starts
             settings.append(Setting(values, method, partial(api.build_game, game, own), given))
-    return run_trials(list(ranges), settings, range(seed, seed + repeats), workers, progress)
+    saved = None
+    if checkpoint is not None:
+        built = [_identity(setting.build(seed)) for setting in (settings[0], settings[-1])]
+        listed = [
+            repr((s.values, dict(s.options) | {"clusters": _identity(s.options.get("clusters"))})) for s in settings
+        ]
+        saved = open_checkpoint(checkpoint, fingerprint("compare", built, listed, seed, repeats))
+    with hire(scheduler, workers, min(cores(), len(settings) * repeats)) as hired:
+        return run_trials(list(ranges), settings, range(seed, seed + repeats), hired, progress, saved)
+
+
+def _identity(game: Any) -> str | None:
+    return None if game is None else str(solved_as(as_game(game), zero_sum=True)._fingerprint())
 
 
 def _listed(name: str, values: object) -> list[object]:

@@ -9,6 +9,8 @@ from functools import partial
 from typing import Any
 
 from bestplay.api import build_game
+from bestplay.core.checkpoint import Checkpoint
+from bestplay.core.workers import Workers
 from bestplay.experiments.trials import Comparison, Setting, run_trials
 
 EPS = 0.1
@@ -30,7 +32,13 @@ class Experiment:
     #: What a payoff of 1 in the paper is in the catalog's game, at each size.
     unit: Callable[[int], float] = lambda size: 1
 
-    def run(self, full: bool, workers: int | None, progress: Callable[[int, int], object] | None) -> Comparison:
+    def run(
+        self,
+        full: bool,
+        workers: Workers,
+        progress: Callable[[int, int], object] | None,
+        checkpoint: Checkpoint | None = None,
+    ) -> Comparison:
         settings = []
         for size in self.full if full else self.quick:
             unit, build = self.unit(size), partial(build_game, self.game, {**self.fixed, self.varied: size})
@@ -43,7 +51,9 @@ class Experiment:
                     }
                 name = " ".join(str(part) for part in (method, kind, scale) if part is not None)
                 settings.append(Setting({self.varied: size}, name, build, options))
-        return run_trials([self.varied], settings, range(10 if full else 3), workers, progress)
+        return run_trials(
+            [self.varied], settings, range(10 if full else 3), workers, progress, checkpoint, self.title
+        )
 
 
 def _oracles(*noises: tuple[str, float]) -> list[Series]:

@@ -1,21 +1,19 @@
-"""Run independent solves on all cores, and sum up their counts."""
+"""Run independent solves wherever the workers are, and sum up their counts."""
 
-import signal
 import statistics
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Executor, as_completed
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 from bestplay import api
 from bestplay.api.sources import kind_of, solved_as
-from bestplay.core import validate
-from bestplay.core.errors import InputError, LimitWarning, flag, on_command_line, warn
-from bestplay.core.kernel import cores
-from bestplay.formats.rules import RULES_MODULE
+from bestplay.core.checkpoint import Checkpoint
+from bestplay.core.errors import InputError, LimitWarning, warn
+from bestplay.core.workers import Workers
+from bestplay.experiments.jobs import run_jobs
 
 MEASURES = ("iterations", "oracle_calls", "seconds")
 _WARM_UP_SECONDS = 10
@@ -52,65 +50,23 @@ def run_trials(
     varied: Sequence[str],
     settings: Sequence[Setting],
     seeds: Sequence[int],
-    workers: int | None,
+    workers: Workers,
     progress: Callable[[int, int], object] | None = None,
+    checkpoint: Checkpoint | None = None,
+    stage: str = "compare",
 ) -> Comparison:
     """The counts depend on the seeds alone, not on the number of workers."""
-    workers = cores() if workers is None else validate.whole(flag("workers"), workers, 1, 1024)
-    jobs = [(index, seed) for index in range(len(settings)) for seed in seeds]
-    outcomes: list[list[tuple[Any, ...]]] = [[] for _ in settings]
-    interrupted = False
-    try:
-        for done, (index, outcome) in enumerate(_outcomes(settings, jobs, min(workers, len(jobs))), 1):
-            outcomes[index].append(outcome)
-            if progress:
-                progress(done, len(jobs))
-    except KeyboardInterrupt:
-        interrupted = True
-    lines = tuple(_line(setting, runs) for setting, runs in zip(settings, outcomes, strict=True) if runs)
-    if interrupted:
-        warn(f"interrupted after {sum(map(len, outcomes))} of {len(jobs)} runs", LimitWarning)
+    outcomes = run_jobs(stage, _trial, list(product(settings, seeds)), workers, checkpoint, progress)
+    finished = (
+        list(filter(None, outcomes[start : start + len(seeds)])) for start in range(0, len(outcomes), len(seeds))
+    )
+    lines = tuple(_line(setting, runs) for setting, runs in zip(settings, finished, strict=True) if runs)
     if unsolved := sum(line["runs"] - line["solved"] for line in lines):
         warn(f"{unsolved} of the runs stopped at a limit, so their counts are too low", LimitWarning)
-    return Comparison(tuple(varied), lines, interrupted)
+    return Comparison(tuple(varied), lines, None in outcomes)
 
 
-def _outcomes(
-    settings: Sequence[Setting], jobs: Sequence[tuple[int, int]], workers: int
-) -> Iterator[tuple[int, Any]]:
-    spelling = on_command_line.get()
-    if workers <= 1:
-        yield from ((index, _trial(settings[index], seed, spelling)) for index, seed in jobs)
-        return
-    with _pool(workers) as pool:
-        futures = {pool.submit(_trial, settings[index], seed, spelling): index for index, seed in jobs}
-        yield from ((futures[future], future.result()) for future in as_completed(futures))
-
-
-@contextmanager
-def _pool(workers: int) -> Iterator[Executor]:
-    """Processes with one thread each. Unlike the standard pool, loky's takes lambdas and needs no main guard."""
-    import cloudpickle
-    import loky
-
-    if RULES_MODULE in sys.modules:  # a worker could not import it
-        cloudpickle.register_pickle_by_value(sys.modules[RULES_MODULE])
-    one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-    pool = loky.ProcessPoolExecutor(workers, env=one_thread, initializer=_leave_ctrl_c_to_the_parent)
-    try:
-        yield pool
-    except loky.BrokenProcessPool:
-        raise MemoryError("a worker process died, most likely for want of memory") from None
-    finally:
-        pool.shutdown(kill_workers=True)
-
-
-def _leave_ctrl_c_to_the_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-
-def _trial(setting: Setting, seed: int, spelling: bool) -> tuple[Any, ...]:
-    on_command_line.set(spelling)
+def _trial(setting: Setting, seed: int) -> tuple[Any, ...]:
     with warnings.catch_warnings(action="ignore", category=LimitWarning):
         game, modules = setting.build(seed), len(sys.modules)
         if kind_of(game) != "zero-sum":

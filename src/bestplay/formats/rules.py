@@ -8,9 +8,8 @@ from collections.abc import Callable, Mapping
 
 from bestplay.core.errors import InputError, blame, unknown
 from bestplay.core.files import read_bytes
+from bestplay.core.workers import RULES_MODULE
 from bestplay.formats.values import parse_value
-
-RULES_MODULE = "bestplay_rules"
 
 
 def names_rules(spec: str) -> bool:

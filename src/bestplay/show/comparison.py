@@ -4,6 +4,7 @@ import csv
 import io
 import numbers
 import os
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -40,15 +41,15 @@ def describe_comparison(comparison: Comparison) -> str:
     return "\n".join(columns(rows, indent=""))
 
 
-def write_csv(comparison: Comparison, path: PathLike) -> None:
+def write_csv(lines: Sequence[Mapping[str, Any]], path: PathLike) -> None:
     def cell(value: object) -> str:
         return _text(value) if isinstance(value, numbers.Number) else inert(_text(value))
 
     buffer = io.StringIO()
     writer = csv.writer(buffer, lineterminator="\n")
-    for line in comparison.lines[:1]:
+    for line in lines[:1]:
         writer.writerow(map(cell, line))
-    writer.writerows(map(cell, line.values()) for line in comparison.lines)
+    writer.writerows(map(cell, line.values()) for line in lines)
     write_atomically(path, buffer.getvalue().encode(errors="backslashreplace"))
 
 

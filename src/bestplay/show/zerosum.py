@@ -10,6 +10,7 @@ from bestplay.show.policies import policies
 from bestplay.show.text import columns, label, number, plural, within
 from bestplay.zerosum.games.markov import MarkovGame
 from bestplay.zerosum.games.matrix import MatrixGame
+from bestplay.zerosum.games.shards import is_dask_array
 from bestplay.zerosum.games.structured import StructuredGame
 from bestplay.zerosum.games.tree import TreeGame
 from bestplay.zerosum.options import ORACLE_METHODS
@@ -51,6 +52,8 @@ def _effort(result: ZeroSumResult) -> str:
 
 
 def _heading(game: object) -> str:
+    if is_dask_array(game):
+        return "Zero-sum game, {:,} × {:,}, as a Dask array".format(*game.shape)  # type: ignore[attr-defined]
     if isinstance(game, TreeGame):
         sets = " and ".join(f"{len(own):,}" for own in game._tree.sets)
         return f"Zero-sum game on a tree of {plural(len(game._tree.nodes), 'node')}, with {sets} information sets"
@@ -98,7 +101,15 @@ def _summary(result: ZeroSumResult) -> list[list[str]]:
         lines = [
             ["Value", f"{value}, as an estimate"],
             ["Estimates", bounds],
-            ["", "not proved: the oracles are inexact"],
+            [
+                "",
+                "not proved: "
+                + (
+                    "the oracles are inexact"
+                    if result.standard_error is None
+                    else f"the payoffs are sampled, with a standard error of {result.standard_error:.2g}"
+                ),
+            ],
         ]
     if result.unique is not None or result.max_entropy:
         kind = {True: "unique", False: "one of many", None: "perhaps one of many"}[result.unique]

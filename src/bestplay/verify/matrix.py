@@ -22,6 +22,7 @@ from bestplay.verify.claims import (
 )
 from bestplay.verify.report import CheckReport, grain, real, require
 from bestplay.zerosum.games.matrix import MatrixGame
+from bestplay.zerosum.games.shards import Shards
 
 T = TypeVar("T")
 
@@ -89,24 +90,34 @@ def _multiply(
     x[list(row_mix)], y[list(col_mix)] = list(row_mix.values()), list(col_mix.values())
     low, high = float(matrix.min()), float(matrix.max())
     unit = 2.0 ** min(max(math.frexp(max(high, -low))[1] - 500, -500), 2)  # away from overflow and underflow
-    dense = isinstance(matrix, np.ndarray)
+    dense = not hasattr(matrix, "toarray")
     centre = min(max(nearest_float(Fraction(value) - offset), low), high) if dense else 0.0
-    cols, col_sizes = np.zeros((2, n))
-    rows, row_sizes = np.zeros((2, m))
-    for run in blocks(m, n) if dense else [slice(None)]:
-        block = matrix[run].astype(np.float64) / unit
-        if dense:
-            block -= centre / unit
-        cols += x[run] @ block
-        rows[run] = block @ y
-        col_sizes += x[run] @ abs(block)
-        row_sizes[run] = abs(block) @ y
+    if isinstance(matrix, Shards):
+        parts = matrix.map(_products, lambda run: (x[run], y, unit, centre))
+    else:
+        parts = [_products(matrix, x, y, unit, centre)]
+    (cols, col_sizes), (rows, row_sizes) = (
+        np.sum([part[0] for part in parts], axis=0),
+        np.hstack([part[1] for part in parts]),
+    )
     typed = math.ulp(centre) / unit if game._rounded else 0.0
     origin = offset + Fraction(centre)
     return (
         _Outcomes(origin, Fraction(unit), cols, (len(row_mix) + 4) * (EPSILON * col_sizes + 5e-324) + typed),
         _Outcomes(origin, Fraction(unit), rows, (len(col_mix) + 4) * (EPSILON * row_sizes + 5e-324) + typed),
     )
+
+
+def _products(matrix: Any, x: Floats, y: Floats, unit: float, centre: float) -> tuple[Any, Any]:
+    """``x'A`` above the sizes of its terms, and likewise ``A y``."""
+    dense, cols, rows = isinstance(matrix, np.ndarray), np.zeros((2, len(y))), np.zeros((2, len(x)))
+    for run in blocks(len(x), len(y)) if dense else [slice(None)]:
+        block = matrix[run].astype(np.float64) / unit
+        if dense:
+            block -= centre / unit
+        cols += x[run] @ block, x[run] @ abs(block)
+        rows[:, run] = block @ y, abs(block) @ y
+    return cols, rows
 
 
 def _multiply_exactly(game: MatrixGame, result: Mapping[str, Any]) -> tuple[list[Fraction], list[Fraction]]:

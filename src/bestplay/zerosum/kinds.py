@@ -49,6 +49,9 @@ class Kind(ABC):
     def name(self, player: int, strategy: Any) -> Hashable:
         return cast(Hashable, strategy)
 
+    def standard_error(self, mixes: tuple[Mix, Mix]) -> float | None:
+        return None
+
     def exact(self, contest: Contest) -> tuple[Exact, Any, Any]:
         return exact_double_oracle(contest, self.exact_oracles())
 
@@ -79,7 +82,7 @@ class Functions(Kind):
         if options.eps is None and game.payoff_range is None and not options.exact:
             raise InputError(f"give {flag('eps')}: its default is a share of payoff_range, which this game lacks")
         start = game.start if options.start is None else game._checked_start(options.start)
-        self.arena = FunctionArena(game, start, budget, options.exact)
+        self.arena = FunctionArena(game, start, budget, options.exact, options.workers, options.seed or 0)
 
     def prove(self, contest: Contest, mixes: tuple[Mix, Mix]) -> tuple[Exact, Exact]:
         """The bounds that the run measured for them, since asking the oracles again may be costly."""
@@ -88,6 +91,10 @@ class Functions(Kind):
         lower = ledger.origin + Fraction(contest.lower) - Fraction(margin)
         upper = ledger.origin + Fraction(contest.upper) + Fraction(margin)
         return min(lower, upper), max(lower, upper)  # estimates can cross
+
+    def standard_error(self, mixes: tuple[Mix, Mix]) -> float | None:
+        sampled = self.arena.game.samples is not None
+        return max(map(self.arena.ledger.standard_error, (0, 1), mixes)) if sampled else None
 
     def exact_oracles(self) -> ExactOracles:
         game, given = self.arena.game, self.arena.ledger.given

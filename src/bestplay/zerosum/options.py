@@ -7,6 +7,7 @@ from typing import Any
 from bestplay.core import validate
 from bestplay.core.errors import InputError, flag
 from bestplay.core.names import from_json
+from bestplay.core.workers import Workers
 from bestplay.zerosum.noise import Noise, parse_noise
 
 FICTITIOUS = ("fp", "afp", "sfp", "safp")
@@ -29,6 +30,8 @@ class Options:
     start: Any = None
     restart: bool = False
     clusters: Any = None
+    responses: int | None = None
+    workers: Workers = field(default_factory=Workers)
     exact: bool = False
     max_entropy: bool = False
     perturbation: Noise | None = field(init=False, default=None)
@@ -39,6 +42,11 @@ class Options:
             setattr(self, name, validate.switch(flag(name), getattr(self, name)))
         if self.eps is not None:
             self.eps = validate.amount(flag("eps"), self.eps)
+        if self.responses is not None:
+            self.responses = validate.whole(flag("responses"), self.responses, 1, 1000)
+            self.method = "sdo" if self.method == "auto" else self.method
+            if self.method != "sdo":
+                raise InputError(f"{flag('responses')} is for the method sdo, not {self.method}")
         if self.noise is not None:
             self.perturbation = parse_noise(self.noise)
         if self.start is not None:

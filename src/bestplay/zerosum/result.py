@@ -94,6 +94,8 @@ class ZeroSumResult(Result):
             ``exact=True``, and otherwise holds to within rounding.
         max_entropy: Whether the strategies were made to be the equilibrium of greatest entropy.
         estimated: Whether the bounds are only estimates, because the game's oracles are declared inexact.
+        standard_error: With sampled payoffs, the larger of the two bounds' standard errors. It does not cover the
+            bias of picking replies on the same samples, nor what the oracles miss.
         method: The method that was asked for.
         noise: The noise that it used, such as ``"gumbel:7.5"`` or ``"adaptive"``.
         stages: The algorithms that it ran.
@@ -118,6 +120,7 @@ class ZeroSumResult(Result):
     unique: bool | None = None
     max_entropy: bool = False
     estimated: bool = False
+    standard_error: float | None = None
     method: str
     noise: str | None = None
     stages: tuple[str, ...]
@@ -153,6 +156,8 @@ class ZeroSumResult(Result):
             fields[name] = getattr(self, name)
         fields |= {"seconds": self.seconds, "stages": list(self.stages)}
         fields |= {"row": self.row._entries(storable), "col": self.col._entries(storable)}
+        if self.standard_error is not None:
+            fields["standard_error"] = self.standard_error
         if self.values is not None:
             fields["values"] = _by_text(self.values)
         if getattr(self.row, "_losses", None) is not None:

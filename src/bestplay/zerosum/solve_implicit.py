@@ -65,6 +65,7 @@ def solve_implicit(game: OracleGame | StructuredGame, options: Options, budget: 
         row=kind.answer(0, mixes, bool(exact)),
         col=kind.answer(1, mixes, bool(exact)),
         exact_value=exact[0] if exact else None,
+        standard_error=kind.standard_error(mixes),
         estimated=not arena.exact_oracles,
         noise=method.description if method else None,
         history=contest.history.bounds(arena.origin, arena.scale),

@@ -15,12 +15,14 @@ from bestplay.core.errors import InputError, brief, flag, warn
 from bestplay.core.names import find_label
 from bestplay.zerosum import run
 from bestplay.zerosum.games.matrix import MatrixGame
+from bestplay.zerosum.games.shards import ShardedGame
 from bestplay.zerosum.matrix import entropy
 from bestplay.zerosum.matrix.auto import auto
 from bestplay.zerosum.matrix.direct import EXACT_ENTRIES, direct
 from bestplay.zerosum.matrix.payoffs import Payoffs
 from bestplay.zerosum.matrix.regret import RegretMatching
 from bestplay.zerosum.matrix.search import Search
+from bestplay.zerosum.matrix.sharded import ShardedPayoffs
 from bestplay.zerosum.matrix.uniqueness import is_unique
 from bestplay.zerosum.options import ORACLE_METHODS, Options
 from bestplay.zerosum.oracle.arena import Contest
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
     from bestplay.zerosum.matrix.exact import ExactEquilibrium
 
 _HASHED_ASIDE = 2**18
+_DIRECT_ENTRIES = 2**23  # beyond this, a matrix that is streamed gets the looser default gap
 
 
 def _cfr(search: Search) -> None:
@@ -45,13 +48,19 @@ METHODS: dict[str, Callable[[Search], None]] = {"auto": auto, "lp": direct, "cfr
 
 
 def solve_matrix(game: MatrixGame, options: Options, budget: Budget) -> ZeroSumResult:
-    fingerprint = _meanwhile(game._fingerprint) if math.prod(game.shape) > _HASHED_ASIDE else game._fingerprint
-    search = Search(Payoffs(game._split[1]), budget)
-    payoffs, share = search.payoffs, options.share(direct=True)
+    sharded = isinstance(game, ShardedGame)
+    aside = math.prod(game.shape) > _HASHED_ASIDE and not sharded
+    fingerprint = _meanwhile(game._fingerprint) if aside else game._fingerprint
+    search = Search((ShardedPayoffs if sharded else Payoffs)(game._split[1]), budget)
+    payoffs = search.payoffs
+    held = not payoffs.streamed or payoffs.size <= _DIRECT_ENTRIES
+    if not held and (options.exact or options.max_entropy or options.method == "lp"):
+        raise InputError(f"lp, {flag('exact')} and {flag('max_entropy')} need the whole matrix in memory")
+    share = options.share(held)
     eps = budget.eps = share * payoffs.range / payoffs.scale if options.eps is None else options.eps
     goal = share * payoffs.range if options.eps is None else eps * payoffs.scale
     polish = options.exact or options.max_entropy
-    if options.method not in ("auto", "lp") or not (options.eps is None or polish):
+    if options.method not in ("auto", "lp") or not held or not (options.eps is None or polish):
         search.enough = goal
     if options.max_entropy:
         entropy.require_room(search)
@@ -87,7 +96,7 @@ def solve_matrix(game: MatrixGame, options: Options, budget: Budget) -> ZeroSumR
     elif reached and (search.done or options.eps is not None) and not polish and stopped_by != "interrupt":
         stopped_by = None
     blurred = options.method in ("auto", "lp") and search.gap > 1e-6 * payoffs.typical_range > 0
-    if blurred and stopped_by is None and options.eps is None and found.exact is None:
+    if blurred and held and stopped_by is None and options.eps is None and found.exact is None:
         warn(
             f"a few payoffs dwarf the rest, so floating point leaves a gap of {search.gap / payoffs.scale:.3g}; "
             f"use {flag('exact')} for the exact value",

@@ -12,6 +12,7 @@ import numpy as np
 from bestplay.core import validate
 from bestplay.core.arrays import Floats
 from bestplay.core.errors import InputError, brief, users_fault
+from bestplay.core.names import fingerprint
 from bestplay.core.numbers import Exact, as_exact, exact_text
 
 #: Draws an array of the given shape, or one number if given none.
@@ -50,17 +51,21 @@ class OracleGame:
         payoff_range: The largest payoff minus the smallest, or the pair of them. The default ``eps`` needs it.
         sizes: How many rows and columns there are. The default noise of ``sfp`` and ``safp`` needs them.
         exact_oracles: False if the oracles only approximate. The bounds are then marked as estimates.
+        samples: For a noisy payoff, how many calls of ``payoff(row, col, rng)`` to average. ``rng`` is a NumPy
+            generator that depends only on the pair and the run's seed. The bounds are then estimates.
     """
 
     def __init__(
         self,
-        payoff: Callable[[Any, Any], Any],
+        payoff: Callable[..., Any],
         best_row: Oracle,
         best_col: Oracle,
         start: tuple[Hashable, Hashable],
         payoff_range: float | tuple[float, float] | None = None,
         sizes: tuple[int, int] | None = None,
         exact_oracles: bool = True,
+        *,
+        samples: int | None = None,
     ) -> None:
         for name, function in (("payoff", payoff), ("best_row", best_row), ("best_col", best_col)):
             if not callable(function):
@@ -76,7 +81,8 @@ class OracleGame:
         self.sizes = None
         if sizes is not None:
             self.sizes = tuple(validate.whole("sizes", size, 1) for size in validate.pair("sizes", sizes))
-        self.exact_oracles = validate.switch("exact_oracles", exact_oracles)
+        self.exact_oracles = validate.switch("exact_oracles", exact_oracles) and samples is None
+        self.samples = None if samples is None else validate.whole("samples", samples, 2)
 
     def _checked_start(self, start: tuple[object, object]) -> tuple[Hashable, Hashable]:
         row, col = (_strategy(strategy, "start has") for strategy in start)
@@ -85,9 +91,20 @@ class OracleGame:
         return row, col
 
     def _payoff(self, row: Hashable, col: Hashable) -> Any:
+        return self._entry(0, row, col)[0]
+
+    def _entry(self, seed: int, row: Hashable, col: Hashable) -> tuple[Any, float]:
+        """The payoff, or the mean of its samples, and the standard error."""
+        if self.samples is None:
+            return self._call(row, col), 0.0
+        rng = np.random.default_rng([seed, int(fingerprint(row, col)[-32:], 16)])
+        drawn = np.array([self._call(row, col, rng) for _ in range(self.samples)], float)
+        return float(drawn.mean()), float(drawn.std(ddof=1)) / self.samples**0.5
+
+    def _call(self, row: Hashable, col: Hashable, *rng: Any) -> Any:
         """The user's payoff, if it is a finite number."""
         try:
-            value = self.payoff(row, col)
+            value = self.payoff(row, col, *rng)
         except Exception as error:
             raise users_fault(f"payoff({brief(row)}, {brief(col)})", error) from error
         if isinstance(value, np.ndarray | np.bool_) and value.ndim == 0:
@@ -117,8 +134,9 @@ class OracleGame:
 
     def _fingerprint(self) -> str:
         """Functions cannot be compared, so this covers only what the game declares."""
+        sampled = f" {self.samples} samples" if self.samples else ""
         sizes = " ".join(map(exact_text, self.sizes or ()))
-        return "sha256:" + hashlib.sha256(f"oracle {sizes} {self.payoff_range}".encode()).hexdigest()
+        return "sha256:" + hashlib.sha256(f"oracle {sizes} {self.payoff_range}{sampled}".encode()).hexdigest()
 
 
 def _strategy(value: object, source: str) -> Hashable:

@@ -5,7 +5,7 @@ import numpy as np
 from bestplay.core.arrays import Floats, Indices
 from bestplay.zerosum.matrix.direct import DENSE_ENTRIES, SMALL_ENTRIES, direct
 from bestplay.zerosum.matrix.generation import generate_by_pivots, generate_by_solves
-from bestplay.zerosum.matrix.payoffs import Play
+from bestplay.zerosum.matrix.payoffs import Play, fits
 from bestplay.zerosum.matrix.regret import RegretMatching
 from bestplay.zerosum.matrix.search import Search
 
@@ -53,6 +53,10 @@ def _large(search: Search) -> None:
         regret.run(steps)
         if search.enough and regret.gap < 10 * search.enough:
             regret.run(4 * steps)
+        # The finish holds a few copies of the game on the supports. Until those fit, the steps go on.
+        while payoffs.streamed and not search.done and not _small_enough(*regret.supports()):
+            search.budget.cap(10**6)
+            regret.run(regret.steps + steps)
         x, y, supports = regret.x, regret.y, regret.supports()
     del regret  # frees its copy of the matrix
     if search.done:
@@ -65,6 +69,10 @@ def _large(search: Search) -> None:
         direct(search)
     else:
         generate_by_solves(search, rows, cols, direct)
+
+
+def _small_enough(rows: int, cols: int) -> bool:
+    return rows * cols < _HUGE_SUPPORTS and fits(12 * rows * cols)
 
 
 def _likely(mix: Floats, opponent: Play, count: int) -> Indices:

@@ -8,9 +8,15 @@ from typing import Any
 import numpy as np
 
 from bestplay.core.arrays import EPSILON, Floats, Indices, blocks, spread
+from bestplay.core.pace import free_bytes
 
 _KEPT_ENTRIES = 2**23  # up to this size a float64 copy is kept; larger matrices are converted block by block
 _UNDERFLOW = 2.0**-1070
+
+
+def fits(entries: float) -> bool:
+    """Whether there is memory to spare for so many floats."""
+    return 8 * entries < free_bytes()
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,11 @@ class Payoffs:
         self.shape: tuple[int, int] = matrix.shape
         m, n = self.shape
         self.size = m * n
-        self.sparse = not isinstance(matrix, np.ndarray)
+        self.sparse = hasattr(matrix, "toarray")
+        #: Whether there is no room for a copy, so that it is read where it is.
+        self.streamed = not self.sparse and (
+            not isinstance(matrix, np.ndarray) or (self.size > _KEPT_ENTRIES and not fits(self.size))
+        )
         worst, best = matrix.min(axis=1), matrix.max(axis=0)
         if self.sparse:
             worst, best = worst.toarray(), best.toarray()
@@ -59,7 +69,7 @@ class Payoffs:
         self._kept: Any = None
         if self.sparse:
             self._kept = matrix.astype(np.float64) * self.scale
-        elif self.size <= _KEPT_ENTRIES:
+        elif self.size <= _KEPT_ENTRIES and not self.streamed:
             self._kept = self._convert(matrix)
 
     @property

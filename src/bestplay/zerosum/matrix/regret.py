@@ -14,6 +14,7 @@ import numpy as np
 from bestplay.core.arrays import EPSILON, Floats, same_shape
 from bestplay.core.checkpoint import State
 from bestplay.zerosum.matrix.search import Search
+from bestplay.zerosum.matrix.sharded import StreamedSweep
 from bestplay.zerosum.matrix.sweep import FUSED_ENTRIES, FusedSweep, Sweep, match
 
 _SINGLE_PRECISION = 1e-6  # the gap that float32 steps are sure to reach, over a typical payoff
@@ -73,6 +74,8 @@ class RegretMatching:
 
     def _new_sweep(self, dtype: type) -> Sweep:
         payoffs = self._search.payoffs
+        if payoffs.streamed:
+            return StreamedSweep(payoffs, dtype, self._search.budget)
         fused = not payoffs.sparse and payoffs.size >= FUSED_ENTRIES
         return (FusedSweep if fused else Sweep)(payoffs, dtype, self._search.budget)
 

@@ -38,8 +38,8 @@ class Sweep:
         """Each row's square length, with columns weighed by ``y``; then each column's over unit rows, to scale."""
         squared = self.matrix**2
         rows = (squared @ y.astype(self.dtype)).astype(np.float64)
-        inverse = _inverse(rows)
-        return rows, ((inverse / max(inverse.max(), 1.0)).astype(self.dtype) @ squared).astype(np.float64)
+        units = inverse(rows)
+        return rows, ((units / max(units.max(), 1.0)).astype(self.dtype) @ squared).astype(np.float64)
 
     def close(self) -> None:
         """Release the threads, if any."""
@@ -53,7 +53,7 @@ def match(regrets: Floats, latest: Floats, rates: Floats) -> Floats:
     return weights
 
 
-def _inverse(values: Floats) -> Floats:
+def inverse(values: Floats) -> Floats:
     return np.divide(1, values, out=np.zeros_like(values), where=values > 1e-200)
 
 
@@ -99,7 +99,7 @@ class FusedSweep(Sweep):
             self._budget.check()
             squared = self._payoffs.part(run) ** 2
             rows[run] = squared @ y
-            cols += _inverse(rows[run]) @ squared
+            cols += inverse(rows[run]) @ squared
         return rows, cols
 
     def close(self) -> None:

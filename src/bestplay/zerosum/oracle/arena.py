@@ -58,6 +58,16 @@ class Arena(ABC):
     #: Whether a step may take any time, since it calls the user's functions.
     slow = False
 
+    def best_replies(self) -> list[tuple[Any, float]]:
+        return [self.responders[0].best(), self.responders[1].best()]
+
+    def respond_often(self, player: int, noises: Sequence[Draw]) -> list[Any]:
+        """A perturbed response for each source of noise, to a tally of total weight 1."""
+        return [self.responders[player].respond(noise) for noise in noises]
+
+    def expect(self, added: Sequence[Sequence[Any]]) -> None:  # noqa: B027
+        """Hear which strategies each player is about to add, so that their payoffs can be found together."""
+
     def snapshot(self) -> State:
         """What a checkpoint should hold of the game, because it was costly to find."""
         return {}
@@ -99,8 +109,7 @@ class Contest:
     def measure(self, weight: float) -> tuple[tuple[Any, Any], float, float]:
         """Both exact best responses to tallies of this total weight, and the lower and upper bound."""
         self.budget.oracle_calls += 2
-        row, col = self.arena.responders
-        (best_row, upper), (best_col, lower) = row.best(), col.best()
+        (best_row, upper), (best_col, lower) = self.arena.best_replies()
         return (best_row, best_col), -lower / weight, upper / weight
 
     def measure_start(self) -> None:

@@ -46,6 +46,7 @@ def double_oracle(contest: Contest, game: Restricted, choice: Choice | None = No
         added = [[replies[0]], [replies[1]]]
         if choice is not None:
             added = [[*choice(0, replies[0], game.value, upper)], [*choice(1, replies[1], -game.value, -lower)]]
+        contest.arena.expect(added)
         grown = any([game.add(player, strategy) for player in (0, 1) for strategy in added[player]])  # noqa: C419
         if not grown and isinstance(choice, Adaptive):
             grown = game.add(0, replies[0]) | game.add(1, replies[1])
@@ -73,6 +74,24 @@ def refine(contest: Contest, goal: float) -> Restricted:
 def perturbed(contest: Contest, noise: Draw) -> Choice:
     """The paper's SDO: whatever the perturbed oracle says."""
     return lambda player, *_: [contest.respond(player, noise)]
+
+
+def several(contest: Contest, noise: Noise, rng: np.random.Generator, count: int) -> Choice:
+    """The exact response and ``count`` perturbed ones, each with a generator of its own, so they can run anywhere.
+
+    Without a scale, the first has noise the size of the best response's gain, and each next one half as much.
+    """
+
+    def choose(player: int, best: Any, value: float, worth: float) -> Sequence[Any]:
+        scales = [
+            max(worth - value, 0) / 2**k if noise.scale is None else noise.scale * contest.arena.scale
+            for k in range(count)
+        ]
+        noises = [noise.source(np.random.default_rng(rng.integers(2**63)), scale) for scale in scales]
+        contest.budget.oracle_calls += count
+        return [*contest.arena.respond_often(player, noises), best]
+
+    return choose
 
 
 class Adaptive:

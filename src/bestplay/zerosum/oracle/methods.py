@@ -15,7 +15,7 @@ from bestplay.zerosum.games.oracle import Draw
 from bestplay.zerosum.noise import Noise, theorem
 from bestplay.zerosum.options import FICTITIOUS, Options
 from bestplay.zerosum.oracle.arena import Contest
-from bestplay.zerosum.oracle.double import Adaptive, Choice, double_oracle, perturbed
+from bestplay.zerosum.oracle.double import Adaptive, Choice, double_oracle, perturbed, several
 from bestplay.zerosum.oracle.fictitious import Plays, fictitious_play
 from bestplay.zerosum.oracle.restricted import Restricted
 
@@ -29,7 +29,7 @@ class OracleMethod:
     def __init__(self, contest: Contest, options: Options) -> None:
         self._contest, self._method = contest, options.method
         self._rng = np.random.default_rng(options.seed or 0)
-        self._restart = math.inf
+        self._restart, self._responses = math.inf, options.responses
         #: The noise in use, in the game's units. Without a scale it is adaptive.
         self.noise: Noise | None = None
         if self._method in ("sdo", "auto"):
@@ -70,7 +70,9 @@ class OracleMethod:
             return
         contest.budget.enter("double oracle")
         choice: Choice | None = None
-        if noise is not None:
+        if noise is not None and self._responses:
+            choice = several(contest, noise, self._rng, self._responses)
+        elif noise is not None:
             choice = (
                 perturbed(contest, draw) if draw else Adaptive(contest, noise, self._rng, self._method == "auto")
             )

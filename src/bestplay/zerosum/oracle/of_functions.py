@@ -1,115 +1,20 @@
-"""The oracles of an `OracleGame`: the user's functions, each payoff paid for once, and each answer watched."""
+"""The oracles of an `OracleGame`: the user's functions, with each answer watched."""
 
 import math
 from collections.abc import Hashable, Iterable, Sequence
-from fractions import Fraction
+from itertools import product
 from typing import Any
 
 import numpy as np
 
-from bestplay.core.arrays import EPSILON, Floats, with_room
+from bestplay.core.arrays import EPSILON, Floats
 from bestplay.core.budget import Budget
 from bestplay.core.checkpoint import State
 from bestplay.core.errors import InputError, brief
-from bestplay.core.names import from_json
-from bestplay.core.numbers import Exact
-from bestplay.zerosum.games.labels import to_json
-from bestplay.zerosum.games.oracle import ORACLE_NAMES, Draw, OracleGame, binary_value
+from bestplay.core.workers import Workers
+from bestplay.zerosum.games.oracle import ORACLE_NAMES, Draw, OracleGame
 from bestplay.zerosum.oracle.arena import Arena, Mix, Responder
-
-
-class Ledger:
-    """The payoffs asked for so far, less the first one where that may be an offset, which would cost digits."""
-
-    def __init__(self, game: OracleGame, start: tuple[Any, Any], budget: Budget, exact: bool) -> None:
-        self._game, self._budget = game, budget
-        self.strategies: tuple[list[Any], list[Any]] = [], []
-        self._numbers: tuple[dict[Any, int], dict[Any, int]] = {}, {}
-        self._values, self._known = np.zeros((16, 16)), np.zeros((16, 16), dtype=bool)
-        first = game._payoff(*start)
-        offset = game.payoff_range is None or abs(float(first)) > 1000 * game.payoff_range
-        self.origin: Exact = binary_value(first) if offset else 0
-        self._float_origin = float(self.origin)
-        #: The share of the payoffs' spread by which an exact oracle may miss, for its own rounding.
-        self.tolerance = 1e-9 if not isinstance(first, np.floating) else max(1e-9, 10 * float(np.finfo(first).eps))
-        #: The payoffs as the user gave them, where an exact answer will need them.
-        self.given: dict[tuple[Any, Any], Any] | None = {start: first} if exact else None
-        self._known[self.number(0, start[0]), self.number(1, start[1])] = True
-        self._values[0, 0] = self._shifted(first)
-        self.spread = abs(float(self._values[0, 0]))
-
-    def number(self, player: int, strategy: Hashable) -> int:
-        numbers = self._numbers[player]
-        if strategy not in numbers:
-            if len(numbers) == self._values.shape[player]:
-                self._values, self._known = with_room(self._values, player), with_room(self._known, player)
-            self.strategies[player].append(strategy)
-            numbers[strategy] = len(numbers)
-        return numbers[strategy]
-
-    def line(self, player: int, own: int, others: Any) -> Floats:
-        """The payoffs of one strategy against an array of the opponent's, all by number."""
-        values, known = (table[:, own] if player else table[own] for table in (self._values, self._known))
-        mine, theirs = self.strategies[player][own], self.strategies[1 - player]
-        for other in others[~known[others]].tolist():
-            self._budget.check()
-            pair = (theirs[other], mine) if player else (mine, theirs[other])
-            payoff = self._game._payoff(*pair)
-            if self.given is not None:
-                self.given[pair] = payoff
-            values[other] = shifted = self._shifted(payoff)
-            known[other] = True
-            self.spread = max(self.spread, abs(shifted))
-        line: Floats = values[others]
-        return line
-
-    def snapshot(self) -> State:
-        m, n = map(len, self.strategies)
-        rows, cols = (list(map(to_json, own)) for own in self.strategies)
-        payoffs = np.where(self._known[:m, :n], self._values[:m, :n], np.nan)
-        return {"ledger_rows": rows, "ledger_cols": cols, "payoffs": payoffs, "origin": str(self.origin)}
-
-    def restore(self, state: State) -> None:
-        """Functions cannot be compared, so the first payoff must agree, and with exact oracles a few more."""
-        rows, cols = (
-            [self.number(p, from_json(s)) for s in state[key]]
-            for p, key in enumerate(("ledger_rows", "ledger_cols"))
-        )
-        payoffs, places = state["payoffs"].reshape(len(rows), len(cols)), np.ix_(rows, cols)
-        known = np.argwhere(~np.isnan(payoffs))
-        for i, j in known[np.linspace(0, len(known) - 1, 4 if self._game.exact_oracles else 0, dtype=int)]:
-            if (
-                state["origin"] != str(self.origin)
-                or self.line(0, rows[i], np.array([cols[j]]))[0] != payoffs[i, j]
-            ):
-                raise ValueError
-        self._values[places], self._known[places] = (
-            np.nan_to_num(payoffs + float(Fraction(state["origin"]) - self.origin)),
-            ~np.isnan(payoffs),
-        )
-        self.spread = float(np.abs(self._values).max())
-
-    def _shifted(self, payoff: Any) -> float:
-        if type(payoff) is int and self.origin.denominator == 1:
-            return float(payoff - self.origin.numerator)
-        if isinstance(payoff, float | np.floating):
-            return float(payoff) - self._float_origin
-        return float(binary_value(payoff) - self.origin)
-
-    def rounding(self, player: int, mix: Mix, bound: float) -> float:
-        """The most that rounding can have moved the bound of a player's mixture.
-
-        The best reply's payoffs average to the bound, so the opponent's best case limits their size.
-        """
-        lines = (self._values.T if player else self._values)[[self.number(player, strategy) for strategy in mix]]
-        extreme = float(lines.max() if player else -lines.min())
-        return (len(mix) + 4) * EPSILON * (2 * max(extreme, 0) + abs(bound))
-
-    def totals(self, player: int, own: Any, others: Any, weights: Floats) -> Floats:
-        """The weighted payoffs of several strategies, from entries that are known."""
-        table = self._values.T if player else self._values
-        totals: Floats = table[own[:, None], others] @ weights
-        return totals
+from bestplay.zerosum.oracle.ledger import Ledger
 
 
 class FunctionResponder(Responder):
@@ -149,9 +54,17 @@ class FunctionResponder(Responder):
         own = self._ledger.number(self._player, strategy)
         return self._sign * float(self._ledger.line(self._player, own, self._others) @ self._weights)
 
-    def best(self) -> tuple[Any, float]:
-        """The oracle's answer, held against every strategy that has been played."""
-        strategy, worth = super().best()
+    def mix(self) -> Mix:
+        total = math.fsum(self._tally.values())
+        return {strategy: weight / total for strategy, weight in self._tally.items()}
+
+    @property
+    def faced(self) -> list[int]:
+        return self._others.tolist()
+
+    def judged(self, strategy: Any) -> tuple[Any, float]:
+        """The oracle's answer and its worth, held against every strategy that has been played."""
+        worth = self.worth(strategy)
         ledger, game, played = self._ledger, self._arena.game, self._arena.played[self._player]
         totals = self._sign * ledger.totals(self._player, played, self._others, self._weights)
         rival, most = ledger.strategies[self._player][played[totals.argmax()]], float(totals.max())
@@ -172,15 +85,42 @@ class FunctionResponder(Responder):
 
 class FunctionArena(Arena):
     slow = True
+    responders: tuple[FunctionResponder, FunctionResponder]
 
-    def __init__(self, game: OracleGame, start: tuple[Any, Any], budget: Budget, exact: bool) -> None:
-        self.game, self.ledger = game, Ledger(game, start, budget, exact)
+    def __init__(
+        self, game: OracleGame, start: tuple[Any, Any], budget: Budget, exact: bool, workers: Workers, seed: int
+    ) -> None:
+        self.game, self.ledger = game, Ledger(game, start, budget, exact, workers, seed)
+        self._workers, self._budget = workers, budget
         self.start, self.origin = start, float(self.ledger.origin)
         self.range, self.exact_oracles = game.payoff_range, game.exact_oracles
         #: The numbers of the strategies in play. All payoffs among them are known.
         self.played = [np.zeros(1, dtype=np.intp), np.zeros(1, dtype=np.intp)]
         self._in_play = {0}, {0}
         self.responders = FunctionResponder(self, 0), FunctionResponder(self, 1)
+
+    def best_replies(self) -> list[tuple[Any, float]]:
+        """Both oracles at once, and then the payoffs of both answers at once."""
+        jobs = [(player, responder.mix()) for player, responder in enumerate(self.responders)]
+        found = dict(self._workers.run(self.game._respond, jobs, self._budget))
+        row, col = (self.ledger.number(player, found[player]) for player in (0, 1))
+        rows, cols = (responder.faced for responder in self.responders[::-1])
+        if self._workers.parallel:
+            self.ledger.fill([*((row, other) for other in cols), *((other, col) for other in rows)])
+        return [responder.judged(found[player]) for player, responder in enumerate(self.responders)]
+
+    def respond_often(self, player: int, noises: Sequence[Draw]) -> list[Any]:
+        mix = self.responders[player].mix()
+        found = dict(
+            self._workers.run(self.game._respond, [(player, mix, noise) for noise in noises], self._budget)
+        )
+        return [found[number] for number in range(len(noises))]
+
+    def expect(self, added: Sequence[Sequence[Any]]) -> None:
+        if self._workers.parallel:
+            rows, cols = ([self.ledger.number(player, s) for s in added[player]] for player in (0, 1))
+            old_rows, old_cols = (played.tolist() for played in self.played)
+            self.ledger.fill([*product(rows, old_cols + cols), *product(old_rows, cols)])
 
     def snapshot(self) -> State:
         return self.ledger.snapshot()

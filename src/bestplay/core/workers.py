@@ -1,0 +1,163 @@
+"""Where independent tasks run: in this process, in local ones, on a Dask cluster, or on any executor."""
+
+import contextlib
+import functools
+import pickle
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Executor, Future, wait
+from typing import Any
+
+from bestplay.core import validate
+from bestplay.core.budget import Budget
+from bestplay.core.errors import InputError, InputWarning, brief, flag, on_command_line, warn
+
+#: The name under which the user's ``rules.py`` runs. No worker could import it.
+RULES_MODULE = "bestplay_rules"
+_PATIENCE = 4  # seconds, for a scheduler to answer, and again for it to have a worker
+_IN_FLIGHT = 4096
+
+
+class Workers:
+    """``client`` is the Dask client, if there is one."""
+
+    def __init__(self, executor: Executor | None = None, client: Any = None) -> None:
+        self._executor, self.client = executor, client
+
+    @property
+    def parallel(self) -> bool:
+        return self._executor is not None
+
+    def run(
+        self, function: Callable[..., Any], jobs: Sequence[tuple[Any, ...]], budget: Budget
+    ) -> Iterator[tuple[int, Any]]:
+        """Each job's number and outcome, as they finish. A failure does not cost those that have finished."""
+        if self._executor is None:
+            for number, job in enumerate(jobs):
+                budget.check()
+                yield number, function(*job)
+            return
+        code, running, waiting = _packed(function), dict[Future[Any], int](), enumerate(jobs)
+        try:
+            while True:
+                for number, job in waiting:
+                    running[self._executor.submit(_unpacked_call, code, _packed(job), on_command_line.get())] = (
+                        number
+                    )
+                    if len(running) >= _IN_FLIGHT:
+                        break
+                if not running:
+                    return
+                done = wait(running, timeout=0.05, return_when=FIRST_COMPLETED).done
+                for future in sorted(done, key=lambda future: future.cancelled() or future.exception() is not None):
+                    yield running.pop(future), pickle.loads(future.result())
+                budget.check()
+                if not done and self.client is not None and self.client.status != "running":
+                    raise CancelledError
+        except BrokenExecutor:
+            raise MemoryError("a worker process died, most likely for want of memory") from None
+        except Exception as error:
+            if isinstance(error, CancelledError) or type(error).__module__.startswith("distributed"):
+                raise InputError(f"the cluster lost the work: {error or 'its scheduler has gone'}") from None
+            raise
+        finally:
+            for future in running:
+                future.cancel()
+
+
+def _packed(thing: object) -> bytes:
+    """With cloudpickle, so that lambdas and the user's own file travel, whatever the executor."""
+    import cloudpickle
+
+    if RULES_MODULE in sys.modules:
+        cloudpickle.register_pickle_by_value(sys.modules[RULES_MODULE])
+    try:
+        return cloudpickle.dumps(thing)  # type: ignore[no-any-return]
+    except (TypeError, AttributeError, pickle.PicklingError) as error:
+        raise InputError(f"the game cannot be sent to workers: {error}") from None
+
+
+@functools.lru_cache(maxsize=4)
+def _function(code: bytes) -> Any:
+    return pickle.loads(code)
+
+
+def _unpacked_call(code: bytes, job: bytes, spelling: bool) -> bytes:
+    on_command_line.set(spelling)
+    try:
+        function, arguments = _function(code), pickle.loads(job)
+    except ImportError as error:
+        raise InputError(f"a worker cannot import what the game needs: {error}") from None
+    return _packed(function(*arguments))
+
+
+@contextlib.contextmanager
+def hire(scheduler: Any, workers: int | None, default: int = 1) -> Iterator[Workers]:
+    """``scheduler`` is an address, a Dask client or an executor. Else there are so many local processes."""
+    if scheduler is not None and workers is not None:
+        raise InputError(f"give {flag('scheduler')} or {flag('workers')}, not both")
+    if isinstance(scheduler, Executor):
+        yield Workers(scheduler)
+    elif scheduler is not None:
+        with _client(scheduler) as client:
+            yield Workers(client.get_executor(pure=False), client)
+    elif (count := default if workers is None else validate.whole(flag("workers"), workers, 1, 1024)) > 1:
+        with _pool(count) as pool:
+            yield Workers(pool)
+    else:
+        yield Workers()
+
+
+@contextlib.contextmanager
+def _client(scheduler: Any) -> Iterator[Any]:
+    if hasattr(scheduler, "get_executor"):
+        yield scheduler
+        return
+    if not isinstance(scheduler, str):
+        raise InputError(
+            f"{flag('scheduler')} must be an address, a Dask client or an executor, not {brief(scheduler)}"
+        )
+    host, _, port = scheduler.rpartition("://")[2].rpartition(":")
+    if host in ("", "0.0.0.0", "[::]") or not port.isdecimal():
+        raise InputError(
+            f"{flag('scheduler')} needs a host and a port, as in tcp://127.0.0.1:8786, not {brief(scheduler)}"
+        )
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("Dask is not installed. In bestplay's folder, run: pip install '.[cluster]'") from None
+    try:
+        client: Any = Client(scheduler, timeout=_PATIENCE, set_as_default=False)
+    except (OSError, ValueError, OverflowError, RuntimeError, TypeError) as error:
+        raise InputError(
+            f"no Dask scheduler answers at {scheduler} ({error}). Start one with: dask scheduler"
+        ) from None
+    with contextlib.closing(client):
+        deadline = time.perf_counter() + _PATIENCE
+        while not client.nthreads() and time.perf_counter() < deadline:
+            time.sleep(0.1)
+        if not client.nthreads():
+            warn(
+                f"the cluster has no workers yet, so this waits. Start one with: dask worker {scheduler}",
+                InputWarning,
+            )
+        yield client
+
+
+@contextlib.contextmanager
+def _pool(workers: int) -> Iterator[Executor]:
+    """Processes with one thread each. Unlike the standard pool, loky's needs no main guard."""
+    import loky
+
+    one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+    pool = loky.ProcessPoolExecutor(workers, env=one_thread, initializer=_leave_ctrl_c_to_the_parent)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _leave_ctrl_c_to_the_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)

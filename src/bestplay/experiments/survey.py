@@ -1,0 +1,68 @@
+"""Look for the periods of many take-and-break games."""
+
+import warnings
+from collections.abc import Callable, Iterable
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from bestplay import api
+from bestplay.core import validate
+from bestplay.core.errors import InputError, LimitWarning, flag
+from bestplay.core.files import PathLike
+from bestplay.core.kernel import cores
+from bestplay.core.names import fingerprint
+from bestplay.core.workers import hire
+from bestplay.experiments.jobs import open_checkpoint, run_jobs
+from bestplay.impartial.games.codes import parse_code
+
+_MOST_DIGITS = 6
+
+
+def survey(
+    codes: Iterable[str] | int,
+    upto: int = 10_000,
+    *,
+    workers: int | None = None,
+    scheduler: Any = None,
+    checkpoint: PathLike | None = None,
+    progress: Callable[[int, int], object] | None = None,
+) -> list[dict[str, Any]]:
+    """Try to prove a period of each code, within the heaps up to ``upto``.
+
+    Args:
+        codes: Codes such as ``"0.77"``. Or a number, for every octal code with up to so many digits.
+        upto: The largest heap to look at.
+        workers: As for `compare`.
+        scheduler: Likewise.
+        checkpoint: Likewise.
+        progress: Likewise.
+
+    Returns:
+        A dict for each code: ``code``, the proved ``period`` and ``preperiod`` or None, the ``heaps`` that were
+        tabulated, and the ``largest`` value among them. After Ctrl-C it has those that had finished, with a
+        warning.
+    """
+    if isinstance(codes, int):
+        digits = validate.whole(flag("digits"), codes, 1, _MOST_DIGITS)
+        codes = ["0." + "".join(own).rstrip("0") for own in product("01234567", repeat=digits)][1:]
+    listed = [str(code).strip() for code in ([codes] if isinstance(codes, str) else codes)]
+    if not listed:
+        raise InputError("a survey needs at least one code")
+    for code in listed:
+        parse_code(code)
+    upto = validate.whole(flag("upto"), upto)
+    saved = open_checkpoint(checkpoint, fingerprint("survey", listed, upto))
+    with hire(scheduler, workers, min(cores(), len(listed))) as hired:
+        lines = run_jobs("survey", _look_at, [(code, upto) for code in listed], hired, saved, progress)
+    return [line for line in lines if line is not None]
+
+
+def _look_at(code: str, upto: int) -> dict[str, Any]:
+    with warnings.catch_warnings(action="ignore", category=LimitWarning):
+        result = api.sequence(api.game("octal", code=code), upto, prove=True, max_iterations=upto + 1)
+    if result.stopped_by == "interrupt":
+        raise KeyboardInterrupt
+    found = {"code": code, "period": result.period, "preperiod": result.preperiod}
+    return found | {"heaps": result.positions, "largest": int(np.max(np.asarray(result.values), initial=0))}

@@ -1,0 +1,117 @@
+"""A matrix that stays where it is: a Dask array, as blocks of whole rows."""
+
+import hashlib
+from collections.abc import Callable
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from bestplay.core.errors import InputError, flag
+from bestplay.core.numbers import Exact
+from bestplay.zerosum.games.entries import Entries
+from bestplay.zerosum.games.matrix import MatrixGame
+
+
+def is_dask_array(source: object) -> bool:
+    return hasattr(source, "__dask_graph__") and hasattr(source, "chunks") and hasattr(source, "to_delayed")
+
+
+class Shards:
+    """Attributes:
+    runs: The rows of each block.
+    moved: The bytes of the arrays that have been sent to the blocks, and back.
+    """
+
+    def __init__(self, array: Any, client: Any) -> None:
+        if array.ndim != 2 or not all(side > 0 for side in array.shape) or array.dtype.kind not in "biuf":
+            raise InputError(f"a payoff matrix needs known rows and columns of real numbers, not {array}")
+        array = array.rechunk({1: -1})
+        # On a cluster the blocks are kept. Without one they are made anew for each pass, as they may not fit.
+        self._array, self._client = array if client is None else client.persist(array), client
+        self._blocks = list(self._array.to_delayed(optimize_graph=False).ravel())
+        self.shape, self.dtype, self.moved = array.shape, array.dtype, 0
+        self.runs = [slice(*ends) for ends in pairwise(np.cumsum([0, *array.chunks[0]]).tolist())]
+
+    def map(self, function: Callable[..., Any], arguments: Callable[[slice], tuple[Any, ...] | None]) -> list[Any]:
+        """Call ``function(block, *arguments(rows))`` where each block is, unless it has no rows or no arguments."""
+        import dask
+
+        jobs = [
+            (block, own)
+            for block, run in zip(self._blocks, self.runs, strict=True)
+            if run.stop > run.start and (own := arguments(run)) is not None
+        ]
+        delayed: Any = dask.delayed
+        tasks = [delayed(function, pure=False)(block, *own) for block, own in jobs]
+        outcomes = list(dask.compute(*tasks, scheduler=self._client or "threads", optimize_graph=False))
+        self.moved += sum(
+            getattr(part, "nbytes", 0) for parts in (*(own for _, own in jobs), *outcomes) for part in parts
+        )
+        return outcomes
+
+    @cached_property
+    def _survey(self) -> tuple[Any, Any, bytes]:
+        """Each row's least entry, each column's greatest, and a digest of each row."""
+        lows, highs, digests = zip(*self.map(_survey, lambda run: ()), strict=True)
+        low, high = np.concatenate(lows), np.max(highs, axis=0)
+        for side, extremes in (("row", low), ("column", high)):
+            for place in (~np.isfinite(extremes)).nonzero()[0][:1]:
+                raise InputError(
+                    f"{side} {place} (counting from 0): a payoff must be a finite number, not {extremes[place]}"
+                )
+        return low, high, b"".join(digests)
+
+    def min(self, axis: int | None = None) -> Any:
+        return self._survey[0].min() if axis is None else self._survey[0]
+
+    def max(self, axis: int | None = None) -> Any:
+        return self._survey[1].max() if axis is None else self._survey[1]
+
+    def __getitem__(self, places: tuple[Any, Any]) -> Any:
+        """Fetch the entries at which some rows and some columns cross."""
+        rows = np.arange(self.shape[0])[places[0]].ravel()
+        order, table = rows.argsort(), np.empty((len(rows), len(np.arange(self.shape[1])[places[1]])), self.dtype)
+
+        def inside(run: slice) -> Any:
+            own = rows[order][slice(*rows[order].searchsorted((run.start, run.stop)))]
+            return (own - run.start, places[1]) if len(own) else None
+
+        if table.size:
+            table[order] = np.concatenate([part for (part,) in self.map(_crossing, inside)])
+        return table
+
+
+def _survey(block: Any) -> tuple[Any, Any, bytes]:
+    digests = b"".join(hashlib.sha256(np.add(row, 0.0, dtype="<f8").tobytes()).digest() for row in block)
+    return block.min(axis=1).astype(float), block.max(axis=0).astype(float), digests
+
+
+def _crossing(block: Any, rows: Any, cols: Any) -> tuple[Any]:
+    return (block[rows, cols] if isinstance(cols, slice) else block[rows[:, None], cols],)
+
+
+class ShardedGame(MatrixGame):
+    """Its payoffs count as float64."""
+
+    def __init__(self, array: Any, client: Any = None) -> None:
+        if client is None:
+            client = _default_client()
+        super().__init__(Entries(Shards(array, client)))
+
+    def _exact(self, row: int, cols: Any) -> list[Exact]:
+        raise InputError(f"a Dask array is too large for {flag('exact')}, or to be rewritten; compute it first")
+
+    def _fingerprint(self) -> str:
+        """The rows are hashed where they are, so this differs from that of the same numbers in memory."""
+        return "sha256:" + hashlib.sha256(b"shards %d %d\n" % self.shape + self.payoffs._survey[2]).hexdigest()
+
+
+def _default_client() -> Any:
+    try:
+        from distributed import default_client
+
+        return default_client()
+    except (ImportError, ValueError):
+        return None

@@ -1,0 +1,137 @@
+"""The payoffs of an `OracleGame` that have been asked for. Each is paid for once."""
+
+from collections.abc import Hashable, Iterable
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from bestplay.core.arrays import EPSILON, Floats, with_room
+from bestplay.core.budget import Budget
+from bestplay.core.checkpoint import State
+from bestplay.core.names import from_json
+from bestplay.core.numbers import Exact
+from bestplay.core.workers import Workers
+from bestplay.zerosum.games.labels import to_json
+from bestplay.zerosum.games.oracle import OracleGame, binary_value
+from bestplay.zerosum.oracle.arena import Mix
+
+
+class Ledger:
+    """The payoffs asked for so far, less the first one where that may be an offset, which would cost digits."""
+
+    def __init__(
+        self, game: OracleGame, start: tuple[Any, Any], budget: Budget, exact: bool, workers: Workers, seed: int
+    ) -> None:
+        self._game, self._budget, self._workers, self._ask = game, budget, workers, partial(game._entry, seed)
+        self.strategies: tuple[list[Any], list[Any]] = [], []
+        self._numbers: tuple[dict[Any, int], dict[Any, int]] = {}, {}
+        self._values, self._known = np.zeros((16, 16)), np.zeros((16, 16), dtype=bool)
+        first, error = self._ask(*start)
+        #: The standard errors of sampled payoffs, by the numbers of their strategies.
+        self._errors = {(0, 0): error}
+        offset = game.payoff_range is None or abs(float(first)) > 1000 * game.payoff_range
+        self.origin: Exact = binary_value(first) if offset else 0
+        self._float_origin = float(self.origin)
+        #: The share of the payoffs' spread by which an exact oracle may miss, for its own rounding.
+        self.tolerance = 1e-9 if not isinstance(first, np.floating) else max(1e-9, 10 * float(np.finfo(first).eps))
+        #: The payoffs as the user gave them, where an exact answer will need them.
+        self.given: dict[tuple[Any, Any], Any] | None = {start: first} if exact else None
+        self._known[self.number(0, start[0]), self.number(1, start[1])] = True
+        self._values[0, 0] = self._shifted(first)
+        self.spread = abs(float(self._values[0, 0]))
+
+    def number(self, player: int, strategy: Hashable) -> int:
+        numbers = self._numbers[player]
+        if strategy not in numbers:
+            if len(numbers) == self._values.shape[player]:
+                self._values, self._known = with_room(self._values, player), with_room(self._known, player)
+            self.strategies[player].append(strategy)
+            numbers[strategy] = len(numbers)
+        return numbers[strategy]
+
+    def line(self, player: int, own: int, others: Any) -> Floats:
+        """The payoffs of one strategy against an array of the opponent's, all by number."""
+        values, known = (table[:, own] if player else table[own] for table in (self._values, self._known))
+        if len(missing := others[~known[others]]):
+            self.fill((other, own) if player else (own, other) for other in missing.tolist())
+        line: Floats = values[others]
+        return line
+
+    def fill(self, pairs: Iterable[tuple[int, int]]) -> None:
+        """Find the payoffs of these rows and columns that are not known, all at once if there are workers."""
+        places, (rows, cols) = [pair for pair in dict.fromkeys(pairs) if not self._known[pair]], self.strategies
+        jobs = [(rows[row], cols[col]) for row, col in places]
+        for number, (payoff, error) in self._workers.run(self._ask, jobs, self._budget):
+            if self.given is not None:
+                self.given[jobs[number]] = payoff
+            if error:
+                self._errors[places[number]] = error
+            self._values[places[number]] = shifted = self._shifted(payoff)
+            self._known[places[number]] = True
+            self.spread = max(self.spread, abs(shifted))
+
+    def standard_error(self, player: int, mix: Mix) -> float:
+        """Of what a mixture gets against the best of the replies that it has met."""
+        own, weights = [self.number(player, strategy) for strategy in mix], np.array(list(mix.values()))
+        values, known = ((table.T if player else table)[own] for table in (self._values, self._known))
+        reply = int(np.where(known.all(axis=0), (-1 if player else 1) * (weights @ values), np.inf).argmin())
+        errors = [self._errors.get((reply, k) if player else (k, reply), 0.0) for k in own]
+        return float(np.linalg.norm(weights * errors))
+
+    def snapshot(self) -> State:
+        m, n = map(len, self.strategies)
+        rows, cols = (list(map(to_json, own)) for own in self.strategies)
+        errors = [(*pair, error) for pair, error in self._errors.items()]
+        payoffs = np.where(self._known[:m, :n], self._values[:m, :n], np.nan)
+        return {
+            "ledger_rows": rows,
+            "ledger_cols": cols,
+            "payoffs": payoffs,
+            "origin": str(self.origin),
+            "errors": errors,
+        }
+
+    def restore(self, state: State) -> None:
+        """Functions cannot be compared, so the first payoff must agree, and with exact oracles a few more."""
+        rows, cols = (
+            [self.number(p, from_json(s)) for s in state[key]]
+            for p, key in enumerate(("ledger_rows", "ledger_cols"))
+        )
+        payoffs, places = state["payoffs"].reshape(len(rows), len(cols)), np.ix_(rows, cols)
+        known = np.argwhere(~np.isnan(payoffs))
+        for i, j in known[np.linspace(0, len(known) - 1, 4 if self._game.exact_oracles else 0, dtype=int)]:
+            if (
+                state["origin"] != str(self.origin)
+                or self.line(0, rows[i], np.array([cols[j]]))[0] != payoffs[i, j]
+            ):
+                raise ValueError
+        self._values[places], self._known[places] = (
+            np.nan_to_num(payoffs + float(Fraction(state["origin"]) - self.origin)),
+            ~np.isnan(payoffs),
+        )
+        self._errors |= {(rows[i], cols[j]): float(error) for i, j, error in state.get("errors", ())}
+        self.spread = float(np.abs(self._values).max())
+
+    def _shifted(self, payoff: Any) -> float:
+        if type(payoff) is int and self.origin.denominator == 1:
+            return float(payoff - self.origin.numerator)
+        if isinstance(payoff, float | np.floating):
+            return float(payoff) - self._float_origin
+        return float(binary_value(payoff) - self.origin)
+
+    def rounding(self, player: int, mix: Mix, bound: float) -> float:
+        """The most that rounding can have moved the bound of a player's mixture.
+
+        The best reply's payoffs average to the bound, so the opponent's best case limits their size.
+        """
+        lines = (self._values.T if player else self._values)[[self.number(player, strategy) for strategy in mix]]
+        extreme = float(lines.max() if player else -lines.min())
+        return (len(mix) + 4) * EPSILON * (2 * max(extreme, 0) + abs(bound))
+
+    def totals(self, player: int, own: Any, others: Any, weights: Floats) -> Floats:
+        """The weighted payoffs of several strategies, from entries that are known."""
+        table = self._values.T if player else self._values
+        totals: Floats = table[own[:, None], others] @ weights
+        return totals
