@@ -218,7 +218,7 @@ def _lines(text: str, name: str) -> Grid:
 
 
 def _joined(lines: list[str]) -> Iterator[tuple[int, str]]:
-    """Each line with its number. A quoted cell may go on for a few lines, as a wrapped one in a spreadsheet does."""
+    """Each line with its number. A quoted cell may go on for a few lines, as a wrapped one does."""
     index = 0
     while index < len(lines):
         end = index

@@ -57,13 +57,17 @@ class Arena(ABC):
     exact_oracles = True
     #: Whether a step may take any time, since it calls the user's functions.
     slow = False
+    _noises: Sequence[Sequence[Draw]] = ((), ())
 
     def best_replies(self) -> list[tuple[Any, float]]:
         return [self.responders[0].best(), self.responders[1].best()]
 
-    def respond_often(self, player: int, noises: Sequence[Draw]) -> list[Any]:
-        """A perturbed response for each source of noise, to a tally of total weight 1."""
-        return [self.responders[player].respond(noise) for noise in noises]
+    def order(self, noises: Sequence[Sequence[Draw]]) -> None:
+        """Ask for a response to each source of noise of each player, along with the next `best_replies`."""
+        self._noises = noises
+
+    def ordered(self, player: int) -> list[Any]:
+        return [self.responders[player].respond(noise) for noise in self._noises[player]]
 
     def expect(self, added: Sequence[Sequence[Any]]) -> None:  # noqa: B027
         """Hear which strategies each player is about to add, so that their payoffs can be found together."""

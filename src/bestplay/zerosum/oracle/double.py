@@ -34,6 +34,8 @@ def double_oracle(contest: Contest, game: Restricted, choice: Choice | None = No
             x, y = game.solve(careful)
             responders[0].face(y)
             responders[1].face(x)
+            if isinstance(choice, Several):
+                choice.order()
             replies, lower, upper = contest.measure(1.0)
         if contest.record(lower, upper, x.copy, y.copy):
             return
@@ -76,22 +78,32 @@ def perturbed(contest: Contest, noise: Draw) -> Choice:
     return lambda player, *_: [contest.respond(player, noise)]
 
 
-def several(contest: Contest, noise: Noise, rng: np.random.Generator, count: int) -> Choice:
+class Several:
     """The exact response and ``count`` perturbed ones, each with a generator of its own, so they can run anywhere.
 
-    Without a scale, the first has noise the size of the best response's gain, and each next one half as much.
+    Without a scale, the first has noise the size of half the gap of the round before, and each next one half as
+    much. So they need not wait for this round's exact responses, and are asked for together with them.
     """
 
-    def choose(player: int, best: Any, value: float, worth: float) -> Sequence[Any]:
-        scales = [
-            max(worth - value, 0) / 2**k if noise.scale is None else noise.scale * contest.arena.scale
-            for k in range(count)
-        ]
-        noises = [noise.source(np.random.default_rng(rng.integers(2**63)), scale) for scale in scales]
-        contest.budget.oracle_calls += count
-        return [*contest.arena.respond_often(player, noises), best]
+    def __init__(self, contest: Contest, noise: Noise, rng: np.random.Generator, count: int) -> None:
+        self._contest, self._noise, self._rng, self._count = contest, noise, rng, count
 
-    return choose
+    def order(self) -> None:
+        contest, noise = self._contest, self._noise
+        gap = contest.budget.gap * contest.arena.scale if contest.budget.gap < np.inf else contest.arena.range or 0
+        scales = [
+            max(gap, 0) / 2 ** (k + 1) if noise.scale is None else noise.scale * contest.arena.scale
+            for k in range(self._count)
+        ]
+        noises = [
+            [noise.source(np.random.default_rng(self._rng.integers(2**63)), scale) for scale in scales]
+            for _ in (0, 1)
+        ]
+        contest.budget.oracle_calls += 2 * self._count
+        contest.arena.order(noises)
+
+    def __call__(self, player: int, best: Any, value: float, worth: float) -> Sequence[Any]:
+        return [*self._contest.arena.ordered(player), best]
 
 
 class Adaptive:

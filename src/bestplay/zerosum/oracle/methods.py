@@ -15,7 +15,7 @@ from bestplay.zerosum.games.oracle import Draw
 from bestplay.zerosum.noise import Noise, theorem
 from bestplay.zerosum.options import FICTITIOUS, Options
 from bestplay.zerosum.oracle.arena import Contest
-from bestplay.zerosum.oracle.double import Adaptive, Choice, double_oracle, perturbed, several
+from bestplay.zerosum.oracle.double import Adaptive, Choice, Several, double_oracle, perturbed
 from bestplay.zerosum.oracle.fictitious import Plays, fictitious_play
 from bestplay.zerosum.oracle.restricted import Restricted
 
@@ -71,7 +71,7 @@ class OracleMethod:
         contest.budget.enter("double oracle")
         choice: Choice | None = None
         if noise is not None and self._responses:
-            choice = several(contest, noise, self._rng, self._responses)
+            choice = Several(contest, noise, self._rng, self._responses)
         elif noise is not None:
             choice = (
                 perturbed(contest, draw) if draw else Adaptive(contest, noise, self._rng, self._method == "auto")

@@ -92,6 +92,7 @@ class FunctionArena(Arena):
     ) -> None:
         self.game, self.ledger = game, Ledger(game, start, budget, exact, workers, seed)
         self._workers, self._budget = workers, budget
+        self._ordered: list[list[Any]] = []
         self.start, self.origin = start, float(self.ledger.origin)
         self.range, self.exact_oracles = game.payoff_range, game.exact_oracles
         #: The numbers of the strategies in play. All payoffs among them are known.
@@ -100,21 +101,20 @@ class FunctionArena(Arena):
         self.responders = FunctionResponder(self, 0), FunctionResponder(self, 1)
 
     def best_replies(self) -> list[tuple[Any, float]]:
-        """Both oracles at once, and then the payoffs of both answers at once."""
-        jobs = [(player, responder.mix()) for player, responder in enumerate(self.responders)]
-        found = dict(self._workers.run(self.game._respond, jobs, self._budget))
+        """All oracle calls at once, and then the payoffs of both exact answers at once."""
+        mixes = [responder.mix() for responder in self.responders]
+        jobs: list[tuple[Any, ...]] = list(enumerate(mixes))
+        jobs += [(player, mixes[player], noise) for player in (0, 1) for noise in self._noises[player]]
+        found, self._noises = dict(self._workers.run(self.game._respond, jobs, self._budget)), ((), ())
+        self._ordered = [[found[k] for k in range(2, len(jobs)) if jobs[k][0] == player] for player in (0, 1)]
         row, col = (self.ledger.number(player, found[player]) for player in (0, 1))
         rows, cols = (responder.faced for responder in self.responders[::-1])
         if self._workers.parallel:
             self.ledger.fill([*((row, other) for other in cols), *((other, col) for other in rows)])
         return [responder.judged(found[player]) for player, responder in enumerate(self.responders)]
 
-    def respond_often(self, player: int, noises: Sequence[Draw]) -> list[Any]:
-        mix = self.responders[player].mix()
-        found = dict(
-            self._workers.run(self.game._respond, [(player, mix, noise) for noise in noises], self._budget)
-        )
-        return [found[number] for number in range(len(noises))]
+    def ordered(self, player: int) -> list[Any]:
+        return self._ordered[player]
 
     def expect(self, added: Sequence[Sequence[Any]]) -> None:
         if self._workers.parallel:
