@@ -1,4 +1,5 @@
 import os
+import signal
 import tempfile
 
 import pytest
@@ -7,6 +8,8 @@ from hypothesis import HealthCheck, settings
 # Kernels index without checks unless told to, and numba's cache does not know the difference.
 _CACHE = tempfile.TemporaryDirectory()
 os.environ.update(NUMBA_BOUNDSCHECK="1", NUMBA_CACHE_DIR=_CACHE.name)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits SIG_IGN
 
 settings.register_profile(
     "seeded",

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import math
 import pickle
 import signal
 import sys
@@ -17,7 +18,8 @@ from bestplay.core.errors import InputError, InputWarning, brief, flag, on_comma
 #: The name under which the user's ``rules.py`` runs. No worker could import it.
 RULES_MODULE = "bestplay_rules"
 _PATIENCE = 4  # seconds, for a scheduler to answer, and again for it to have a worker
-_IN_FLIGHT = 4096
+_BUNDLE = 0.5  # seconds of work in one task
+_MANY = 256  # threads, where their number is not known
 
 
 class Workers:
@@ -25,6 +27,9 @@ class Workers:
 
     def __init__(self, executor: Executor | None = None, client: Any = None) -> None:
         self._executor, self.client = executor, client
+        threads = sum(client.nthreads().values()) if client else getattr(executor, "_max_workers", None)
+        self._threads: int = threads or _MANY
+        self._seconds: dict[str, float] = {}  # that a job of each function took last
 
     @property
     def parallel(self) -> bool:
@@ -39,20 +44,23 @@ class Workers:
                 budget.check()
                 yield number, function(*job)
             return
-        code, running, waiting = _packed(function), dict[Future[Any], int](), enumerate(jobs)
+        code, running, sent = _packed(function), dict[Future[Any], int](), 0
+        kind = getattr(function, "func", function).__name__
         try:
-            while True:
-                for number, job in waiting:
-                    running[self._executor.submit(_unpacked_call, code, _packed(job), on_command_line.get())] = (
-                        number
-                    )
-                    if len(running) >= _IN_FLIGHT:
-                        break
-                if not running:
-                    return
-                done = wait(running, timeout=0.05, return_when=FIRST_COMPLETED).done
+            while running or sent < len(jobs):
+                while sent < len(jobs) and len(running) < 4 * self._threads:
+                    bundle = jobs[sent : sent + self._bundle(kind, len(jobs) - sent, len(running))]
+                    running[
+                        self._executor.submit(_unpacked_calls, code, _packed(bundle), on_command_line.get())
+                    ] = sent
+                    sent += len(bundle)
+                done, failure = wait(running, timeout=0.05, return_when=FIRST_COMPLETED).done, None
                 for future in sorted(done, key=lambda future: future.cancelled() or future.exception() is not None):
-                    yield running.pop(future), pickle.loads(future.result())
+                    outcomes, error, self._seconds[kind] = pickle.loads(future.result())
+                    yield from enumerate(outcomes, running.pop(future))
+                    failure = failure or error
+                if failure:
+                    raise failure
                 budget.check()
                 if not done and self.client is not None and self.client.status != "running":
                     raise CancelledError
@@ -65,6 +73,11 @@ class Workers:
         finally:
             for future in running:
                 future.cancel()
+
+    def _bundle(self, kind: str, left: int, running: int) -> int:
+        """How many jobs the next task takes. A task costs milliseconds, so short jobs share one."""
+        share = math.ceil(left / (self._threads - running % self._threads))
+        return max(1, min(share, int(_BUNDLE / (self._seconds.get(kind, math.inf) + 1e-4))))
 
 
 def _packed(thing: object) -> bytes:
@@ -84,13 +97,20 @@ def _function(code: bytes) -> Any:
     return pickle.loads(code)
 
 
-def _unpacked_call(code: bytes, job: bytes, spelling: bool) -> bytes:
+def _unpacked_calls(code: bytes, bundle: bytes, spelling: bool) -> bytes:
+    """The outcomes up to any bad input, that error, and the seconds that a job took."""
     on_command_line.set(spelling)
     try:
-        function, arguments = _function(code), pickle.loads(job)
+        function, jobs = _function(code), pickle.loads(bundle)
     except ImportError as error:
         raise InputError(f"a worker cannot import what the game needs: {error}") from None
-    return _packed(function(*arguments))
+    outcomes, started = [], time.perf_counter()
+    try:
+        for job in jobs:
+            outcomes.append(function(*job))
+    except InputError as error:
+        return _packed((outcomes, error, math.inf))
+    return _packed((outcomes, None, (time.perf_counter() - started) / len(jobs)))
 
 
 @contextlib.contextmanager
