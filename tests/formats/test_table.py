@@ -71,8 +71,6 @@ def test_single_lines(text, shape, write):
         (",x,y\na,1,?\nb,3,4", "line 2, column 3 (row a, column y)"),
         ("1,2\n3\n5,6", "line 2, column 2: the table is ragged"),
         ("1,2\n3,4,5", "ragged"),
-        ("Payoffs\n3,-1\n-2,4", "ragged"),
-        ("My game\n1 2 3\n3 4 5", "ragged"),
         ("1e-400,0\n0,1e-400", "scale them up"),
         ("1e999,1", "too large"),
         ("1e999999999,1", "out of range"),

@@ -56,6 +56,10 @@ def brief(value: object) -> str:
         return "a huge number"
 
 
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def users_fault(what: str, error: BaseException) -> InputError:
     """The error for an exception in the user's own code, with the line that raised it."""
     steps = [

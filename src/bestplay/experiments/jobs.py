@@ -12,8 +12,8 @@ from bestplay.core.workers import Workers
 _EVERY = 2.0  # seconds
 
 
-def open_checkpoint(path: PathLike | None, sweep: str) -> Checkpoint | None:
-    return None if path is None else Checkpoint(path, {"game": sweep}, None, _EVERY)
+def open_checkpoint(path: PathLike | None, sweep: str, **options: object) -> Checkpoint | None:
+    return None if path is None else Checkpoint(path, {"game": sweep, **options}, None, _EVERY)
 
 
 def run_jobs(

@@ -53,7 +53,7 @@ def survey(
     for code in listed:
         parse_code(code)
     upto = validate.whole(flag("upto"), upto)
-    saved = open_checkpoint(checkpoint, fingerprint("survey", listed, upto))
+    saved = open_checkpoint(checkpoint, fingerprint("survey", listed), upto=upto)
     with hire(scheduler, workers, min(cores(), len(listed))) as hired:
         lines = run_jobs("survey", _look_at, [(code, upto) for code in listed], hired, saved, progress)
     return [line for line in lines if line is not None]

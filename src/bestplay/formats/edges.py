@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from bestplay.core.arrays import Indices
-from bestplay.core.errors import InputError, brief
+from bestplay.core.errors import InputError, InputWarning, brief, warn
 from bestplay.core.names import find_label
 from bestplay.core.numbers import Exact, as_exact
 from bestplay.formats.decoding import read_file
@@ -18,7 +18,10 @@ from bestplay.formats.numerals import numbers_in
 from bestplay.formats.text import read_grid
 
 _INLINE = re.compile(r"\w+-\w+(,\w+-\w+)*")
-_HEADERS = {("from", "to"), ("source", "target"), ("src", "dst"), ("tail", "head"), ("start", "end")}
+_HEADERS = {
+    tuple(pair.split())
+    for pair in ("from to", "source target", "src dst", "tail head", "start end", "parent child", "node1 node2")
+}
 
 
 @dataclass(frozen=True)
@@ -104,7 +107,16 @@ def _from_file(path: str | os.PathLike[str]) -> list[tuple[str, list[Any]]]:
     nodes = {cell for _, cells in rows[1:] for cell in cells[:2]}
     worded = all(map(is_word, first)) and not nodes & set(first[:2])
     told = len(first) == 3 or tuple(cell.lower() for cell in first) in _HEADERS or not any(map(is_word, nodes))
-    return rows[1:] if worded and told and (nodes or len(first) == 3) else rows
+    if worded and told and (nodes or len(first) == 3):
+        return rows[1:]
+    counts = first[1:] == [str(len(rows) - 1)] and first[0] == str(len(nodes))
+    if counts or (worded and len(rows) > 2 and len(nodes) < 2 * len(rows) - 2):
+        warn(
+            f"{grid.place(0)}: {brief(' '.join(first))} was read as an edge. If it is a header, a title or the "
+            "counts of nodes and edges, put '# ' before it",
+            InputWarning,
+        )
+    return rows
 
 
 def _several(items: object) -> list[Any]:

@@ -17,7 +17,12 @@ _NUMBERISH = re.compile(
     r"|n/?a|null|#n/a|#\w+[!?]|#div/0!|[-–—?]",
     re.IGNORECASE,
 )
-_SUMMARY = re.compile(r"(grand )?totals?:?|sum|average|avg|mean|overall", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"((grand|row|col|column) )?(totals?|sum|average|avg|mean|overall|m(in|ax)(imum|ima|imin|imax)?|probability):?|"
+    r"summe|gesamt|somme|suma|合计|总计|平均",
+    re.IGNORECASE,
+)
+_NAMES = re.compile(r"strateg(y|ies)|name|label|id|index|year|row|action|player.*|.*[\\/].*", re.IGNORECASE)
 
 
 def is_blank(cell: str) -> bool:
@@ -41,7 +46,7 @@ def find_labels(
     corner, heads = first[0], first[1:]
     if gappy and is_blank(corner) and not any(map(is_word, [*heads, *column])) and sorted(heads) != sorted(column):
         return False, False  # the start of a blank diagonal
-    if len(first) == width - 1 and corner and _mostly_words(first) and (_mostly_words(column) or _counts(column)):
+    if len(first) == width - 1 and corner and _mostly_words(first) and could_name_rows(column):
         return True, True  # no cell stands above the row labels
     if len(first) == width - 1 and _counts(first) and _counts(column) and len(column) > 1:
         return True, True  # as pandas prints a table
@@ -53,7 +58,7 @@ def find_labels(
             )
         return True, True
     if not is_word(corner):
-        if len(first) > 2 and _counts(first) and first[0] == "0":
+        if len(first) > 2 and _counts(first) and (first[0] == "0" or len(column) == len(first)):
             _doubt(name, "the first line", first, "cols")
         return False, False
     if sorted(heads) == sorted(column):
@@ -63,7 +68,9 @@ def find_labels(
         if named and len(heads) > 1 and (_counts(heads) or _evenly_rising(heads)):
             _doubt(name, "the first line", heads, "both")
         return named, False
-    if not named and len(column) > 1 and (_counts(column) or _evenly_rising(column)):
+    if not named and len(heads) == 2 and heads[1].lower() in ("score", "result", "margin"):
+        warn(f"{name} was read as a matrix. If it lists results of matches, set {flag('matches')}", InputWarning)
+    elif not named and len(column) > 1 and (_counts(column) or _evenly_rising(column) or _NAMES.fullmatch(corner)):
         _doubt(name, "the first column", column, "both")
     return named, True
 
@@ -75,6 +82,10 @@ def doubt_totals(labels: Sequence[str] | None, side: str, name: str) -> None:
             f"{name}: the last {side}, {brief(labels[-1])}, was read as a strategy. If it is a summary, delete it",
             InputWarning,
         )
+
+
+def could_name_rows(column: Sequence[str]) -> bool:
+    return _mostly_words(column) or _counts(column)
 
 
 def _mostly_words(cells: Sequence[str]) -> bool:

@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
+from difflib import SequenceMatcher
 from fractions import Fraction
-from typing import Any
 
-from bestplay.core.errors import InputError, brief
+from bestplay.core.errors import InputError, InputWarning, brief, plural, warn
 from bestplay.core.numbers import Exact, as_exact
 from bestplay.formats.headings import doubt_twins, is_word
 from bestplay.formats.numerals import numbers_in
@@ -16,9 +16,21 @@ from bestplay.zerosum.games.matrix import MatrixGame
 
 _DRAW = re.compile(r"(draw|tie|tied)\b.*|1/2-1/2|½-½", re.IGNORECASE)
 _CHESS = {"1-0": 1, "0-1": -1}
+_LETTERS = {"W": "1-0", "L": "0-1", "D": "draw"}
+_TALLY = re.compile(r"(\d+) *[-–:] *(\d+)")
 
-#: Two entrants, and what the first got.
-Meeting = tuple[str, str, Exact]
+# The titles of columns.
+_WINNER = re.compile(r".*(win|won|victor|result|outcome|prefer|better|choice).*")
+_LOSER = ("loser", "lost")
+_COUNT = ("count", "n", "times", "wins")
+_NO_SCORE = re.compile(
+    r"(n|num|number|no)[ _.]?(of )?(games|matches)?|games|matches|played|count|total|weight|samples|round|date|day|"
+    r"week|year|season|id|seed|sd|se|std\w*|draws|ties"
+)
+_OPPOSITES = re.compile(r"loss(es)?|lost|against|conceded|allowed")
+
+#: Two entrants, what the first got, and how many times.
+Meeting = tuple[str, str, Exact, int]
 
 
 def are_matches(grid: Grid) -> bool:
@@ -38,12 +50,13 @@ def are_matches(grid: Grid) -> bool:
 
 
 def read_matches(grid: Grid) -> MatrixGame:
-    rows = grid.rows()
+    rows = _spelt_out(grid.rows())
     titles = [cell.lower() for cell in rows[0]]
     names = {cell for row in rows[1:] for cell in row[:2]}
     worded = len(rows) > 1 and all(map(is_word, rows[0][2:])) and not names & set(rows[0][:2])
     top = int(
         "winner" in titles
+        or "loser" in titles
         or (worded and (len(rows[0]) < 3 or _winner(rows[0], 0, 1, 2, []) is None) and len(rows[0]) > 2)
     )
     for line, row in enumerate(rows):
@@ -54,26 +67,43 @@ def read_matches(grid: Grid) -> MatrixGame:
             )
     if len(rows) == top:
         raise InputError(f"{grid.name} has a header, but no matches")
-    by_winner = "winner" in titles or len(rows[0]) == 2 or (len(rows[0]) == 3 and _by_winner(rows[top:]))
+    by_winner = (
+        "winner" in titles
+        or "loser" in titles
+        or len(rows[0]) == 2
+        or (len(rows[0]) == 3 and _by_winner(rows[top:]))
+    )
     meetings = _from_winners(grid, rows, top) if by_winner else _from_scores(grid, rows, top)
     if mutual := by_winner or len(rows[0]) == 4:
-        meetings += [(b, a, -score) for a, b, score in meetings]
-    firsts, seconds = (list(dict.fromkeys(meeting[side] for meeting in meetings)) for side in (0, 1))
+        meetings += [(b, a, -score, times) for a, b, score, times in meetings]
+    firsts, seconds = list(dict.fromkeys(a for a, *_ in meetings)), list(dict.fromkeys(b for _, b, *_ in meetings))
     if mutual or set(firsts) & set(seconds) or current().antisymmetric:
         firsts = seconds = list(dict.fromkeys(name for meeting in meetings for name in meeting[:2]))
     doubt_twins([*firsts, *seconds], grid.name)
     current().require(grid.name, len(firsts) * len(seconds), "pairs of entrants")
-    scores: dict[Any, list[Exact]] = defaultdict(list, {(name, name): [0] for name in firsts if mutual})
-    for a, b, score in meetings:
-        scores[a, b].append(score)
-    table = [
-        [Fraction(sum(own), len(own)) if (own := scores.get((a, b))) else None for b in seconds] for a in firsts
-    ]
+    totals: dict[tuple[str, str], Exact] = defaultdict(int)
+    counts = Counter({(name, name): 1 for name in firsts if mutual})
+    for a, b, score, times in meetings:
+        totals[a, b] += score * times
+        counts[a, b] += times
+    table = [[Fraction(totals[a, b], counts[a, b]) if counts[a, b] else None for b in seconds] for a in firsts]
     game = complete(table, firsts, seconds, grid.name)
-    game._source = f"from {len(rows) - top:,} lines of results, as " + (
+    game._source = f"from {plural(len(rows) - top, 'line')} of results, as " + (
         "wins less losses a match" if by_winner else "mean margins" if mutual else "mean scores"
     )
     return game
+
+
+def _spelt_out(rows: list[list[str]]) -> list[list[str]]:
+    """Split scores such as ``3-1`` in two, unless all are results of chess, and put W, L and D as chess does."""
+    if {row[-1] for row in rows[1:]} <= _LETTERS.keys() - {cell for row in rows for cell in row[:2]}:
+        rows = [[*row[:-1], _LETTERS.get(row[-1], row[-1])] for row in rows]
+    top = int(len(rows) > 1 and not _TALLY.fullmatch(rows[0][-1]))
+    tallies = [len(row) == 3 and _TALLY.fullmatch(row[2]) for row in rows[top:]]
+    if not all(tallies) or all(row[2] in _CHESS for row in rows[top:]):
+        return rows
+    split = [[*row[:2], *tally.groups()] for row, tally in zip(rows[top:], tallies, strict=True) if tally]
+    return [[*rows[0], rows[0][-1]], *split] if top else split
 
 
 def _by_winner(rows: list[list[str]]) -> bool:
@@ -92,10 +122,12 @@ def _winner(row: list[str], first: int, second: int, verdict: int, titles: list[
 
 def _from_winners(grid: Grid, rows: list[list[str]], top: int) -> list[Meeting]:
     titles = [cell.lower() for cell in rows[0]] if top else []
-    verdict = titles.index("winner") if "winner" in titles else 2 if len(rows[0]) > 2 else 0
+    verdict = next((titles.index(own) for own in ("winner", "loser") if own in titles), 2 * (len(rows[0]) > 2))
     others = [column for column in range(len(rows[0])) if column != verdict]
-    if "loser" in titles or len(others) == 1:
-        first, second = verdict, titles.index("loser") if "loser" in titles else others[0]
+    sign = -1 if titles and titles[verdict] in _LOSER else 1
+    counted = next((titles.index(title) for title in _COUNT if title in titles and "winner" in titles), None)
+    if ("loser" in titles and sign > 0) or len(others) == 1:
+        first, second = verdict, titles.index("loser") if len(others) > 1 else others[0]
     else:  # the two columns that the winners come from
         hits = Counter({k: sum(_winner(row, k, k, verdict, titles) == 1 for row in rows[top:]) for k in others})
         first, second = sorted(column for column, _ in hits.most_common(2))
@@ -111,7 +143,16 @@ def _from_winners(grid: Grid, rows: list[list[str]], top: int) -> list[Meeting]:
                 f"{grid.place(line, verdict)}: the winner must be {brief(row[first])}, {brief(row[second])} or "
                 f"draw, not {brief(row[verdict])}"
             )
-        meetings.append((row[first], row[second], score))
+        if counted is not None and not re.fullmatch(r"\d{1,18}", row[counted]):
+            raise InputError(
+                f"{grid.place(line, counted)}: a count must be a whole number, not {brief(row[counted])}"
+            )
+        meetings.append((row[first], row[second], sign * score, 1 if counted is None else int(row[counted])))
+    if titles and sign > 0 and not _WINNER.fullmatch(titles[verdict]):
+        warn(
+            f"{grid.name}: the column {brief(rows[0][verdict])} was read as the winner. Call it winner or loser",
+            InputWarning,
+        )
     return meetings
 
 
@@ -129,5 +170,27 @@ def _from_scores(grid: Grid, rows: list[list[str]], top: int) -> list[Meeting]:
             raise InputError(f"{grid.place(line, place)}: a score must be a finite number, not {brief(cell)}")
         scores.append(score)
     if len(rows[0]) == 4:
-        scores = [own - other for own, other in zip(scores[::2], scores[1::2], strict=True)]
-    return [(row[0], row[1], score) for row, score in zip(rows[top:], scores, strict=True)]
+        sign = _order_of_scores(rows[0], grid.name) if top else 1
+        scores = [sign * (own - other) for own, other in zip(scores[::2], scores[1::2], strict=True)]
+    return [(row[0], row[1], score, 1) for row, score in zip(rows[top:], scores, strict=True)]
+
+
+def _order_of_scores(header: list[str], name: str) -> int:
+    """1 if the first entrant's score comes first, and -1 if the titles show that it comes second."""
+    a, b, own, other = (title.lower() for title in header)
+    for title in filter(_NO_SCORE.fullmatch, (own, other)):
+        raise InputError(
+            f"{name}: the column {brief(title)} is not an entrant's score. After the two names, give one score, "
+            "such "
+            "as the share of wins, or the scores of both"
+        )
+    words = [set(re.findall(r"[^\W_]+", title)) for title in (own, other)]
+    if b in words[0] - words[1] and a in words[1] - words[0]:
+        return -1
+    if SequenceMatcher(None, own, other).ratio() < 0.5 and not _OPPOSITES.fullmatch(other):
+        warn(
+            f"{name}: a margin was read as {brief(header[2])} less {brief(header[3])}. If those are not the two "
+            "entrants' scores, delete one of them",
+            InputWarning,
+        )
+    return 1

@@ -38,7 +38,8 @@ def decimal_mark(grid: Grid, cells: Iterable[tuple[int, int, str]]) -> str:
             if len(fits) == 1:
                 shown.setdefault(fits[0], found)
             elif fits and (
-                ("," in match[4] and grid.separator != ",") or ("." in match[4] and grid.separator == ";")
+                ("," in match[4] and grid.separator != ",")
+                or ("." in match[4] and (grid.separator == ";" or "€" in found[2]))
             ):
                 shown.setdefault("either", found)
     if "point" in shown and "comma" in shown:

@@ -83,7 +83,7 @@ def _checked(name: str, value: Any) -> Any:
         return value
     if name == "encoding":
         try:
-            b"\0\0\0\0".decode(codecs.lookup(value).name)
+            b"\0\0\0\0".decode(codecs.lookup(value).name, "ignore")
         except (LookupError, TypeError, ValueError):
             raise InputError(
                 f"{flag(name)} must be a name such as utf-8, cp1252 or gbk, not {brief(value)}"

@@ -4,12 +4,13 @@ import re
 import statistics
 import warnings
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from bestplay.core.arrays import Floats
-from bestplay.core.errors import InputError, brief, flag
+from bestplay.core.errors import InputError, InputWarning, brief, flag, warn
 from bestplay.core.numbers import Exact, exact_text, parse_number
 from bestplay.formats.headings import doubt_totals, find_labels, is_blank
 from bestplay.formats.matches import are_matches, read_matches
@@ -147,7 +148,7 @@ class _Body:
                 return False
             sums.setdefault(first + second, found)
             clear = clear or not re.fullmatch(r"[-+]?\d+(\.\d{3})*,\d+(\.\d+)?", text)
-        if len(sums) > 1 and clear:
+        if len(sums) > 1 and (clear or current().decimal):
             (total, _), (other, (line, place, cell)) = list(sums.items())[:2]
             raise InputError(
                 f"{self._grid.place(line, place)}: the payoffs {brief(cell.strip())} add up to "
@@ -161,8 +162,23 @@ class _Body:
                 "payoffs. "
                 f"Set {flag('decimal')} to comma for the first, or to point for the second"
             )
+        if len(sums) > 1 and not current().decimal and self._like_pairs():
+            warn(
+                f"{self._grid.name}: cells such as {brief(found[2].strip())} were read as decimals. If they are "
+                "both "
+                f"players' payoffs, their sum is not constant, and they cannot be solved. Set {flag('decimal')} "
+                "to say "
+                "which",
+                InputWarning,
+            )
         self.total = next(iter(sums)) if len(sums) == 1 else 0
         return len(sums) == 1
+
+    def _like_pairs(self) -> bool:
+        """Whether this could be a small game from a textbook, with two small whole numbers in each cell."""
+        cells = [tidy(cell) for _, _, cell in islice(self._all(), 101)]
+        whole = all(re.fullmatch(r"-?\d\d?,[1-9]?\d", cell) for cell in cells)
+        return whole and len(cells) <= 100 and not all(cell.lstrip("-").startswith("0") for cell in cells)
 
     def entries(self) -> Entries:
         payoffs = self._plain()

@@ -10,7 +10,7 @@ from typing import Any
 
 from bestplay.core.errors import InputError, InputWarning, brief, flag, warn
 from bestplay.formats.decoding import decode
-from bestplay.formats.headings import is_word
+from bestplay.formats.headings import could_name_rows, is_word
 from bestplay.formats.reading import current
 from bestplay.formats.workbook import is_workbook, read_sheet
 
@@ -21,6 +21,7 @@ _NUMBER = r"[-+−]?[\d./]+"
 _BRACKETED = re.compile(rf"\(\s*{_NUMBER}\s*[,;]\s*{_NUMBER}\s*\)")
 _WITH_COMMAS = re.compile(rf"\s*(?:[^\s,]+ +)*{_NUMBER},{_NUMBER}%? +(?:{_NUMBER}(?:,{_NUMBER})?%? *)++")
 _OPEN_CELL = re.compile(r'(^|[,;\t])"[^"]*$')
+_THOUSANDS = re.compile(r"(?<![\w.])[1-9]\d{0,2}[ ,]0\d\d(?!\w)")
 _MOST_TITLES = 20
 
 
@@ -203,6 +204,11 @@ def _lines(text: str, name: str) -> Grid:
     )
     if separator == "|":
         lines = [re.sub(r"\*\*|`", "", line.strip()).removeprefix("|") for line in lines]
+    elif separator in (",", None) and (split := _THOUSANDS.search(_QUOTED.sub("x", "\n".join(_sample(plain))))):
+        warn(
+            f"{name}: {brief(split[0])} was read as two numbers. If it is one, leave out its separator",
+            InputWarning,
+        )
     grid = Grid(name, lines, [number for number, _ in kept], separator)
     grid = grid.only(k for k in range(len(lines)) if grid.outline(k)[1]) if separator == "|" else grid
     if not grid.lines:
@@ -230,12 +236,15 @@ def _joined(lines: list[str]) -> Iterator[tuple[int, str]]:
 
 def _holds_cells(line: str) -> bool:
     start = line.lstrip()
-    comment = start[:2].rstrip(" ") in ("#", "##") or start.startswith(("// ", "```"))
+    hashes = start[:2].rstrip(" ") in ("#", "##") and not re.match(
+        r"#{3,}[,;\t]", start
+    )  # a cell that was too wide
+    comment = hashes or start.startswith(("// ", "```"))
     return not comment and bool(start.lstrip(',;"[] \t')) and not (len(line) < 10**5 and _RULE.fullmatch(line))
 
 
 def _sample(lines: list[str]) -> list[str]:
-    return [lines[k][:10_000] for k in sorted({k * (len(lines) - 1) // 8 for k in range(9)})]
+    return [lines[k][:10_000] for k in sorted({k * (len(lines) - 1) // 8 for k in range(9 * bool(lines))})]
 
 
 def _separator(lines: list[str]) -> str | None:
@@ -259,13 +268,16 @@ def _without_titles(grid: Grid) -> Grid:
     middle = {count // 2, (count + count // 2) // 2, max(count - 2, 0), count - 1}
     usual = max(statistics.multimode(grid.outline(k)[1] for k in middle))
 
+    labelled = could_name_rows([grid.outline(k)[0] for k in range(1, min(count, 50))])
+
     def prose(index: int) -> bool:
         cells = [cell.strip() for cell in grid.cells(index)]
         return any(map(is_word, cells)) and ((grid.separator is None and grid.typed) or sum(map(bool, cells)) <= 2)
 
     def stray(index: int) -> bool:
         width = grid.outline(index)[1]
-        return (width not in (usual, usual - 1) or (width == 1 and usual > 2)) and prose(index)
+        short = width == usual - 1 and ((width == 1 and usual > 2) or (index == 0 and not labelled))
+        return (width not in (usual, usual - 1) or short) and prose(index)
 
     def header(index: int) -> bool:
         return (
@@ -287,7 +299,7 @@ def _without_titles(grid: Grid) -> Grid:
     for index in [*range(top), *range(end, count)]:
         cells = [cell.strip() for cell in grid.cells(index) if cell.strip()]
         if index >= end or (
-            len(cells) > 1 and not is_word(cells[-1]) and not header(top)
+            len(cells) > 1 and (not is_word(cells[-1]) or len(cells) == usual - 1) and not header(top)
         ):  # it could be a row that lacks its numbers
             warn(f"{grid.place(index)}: {brief(' '.join(cells))} was skipped, as a title or a note", InputWarning)
     return grid.only(range(top, end)) if top or end < count else grid

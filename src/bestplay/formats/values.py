@@ -7,16 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from bestplay.core.errors import InputError, brief
+from bestplay.core.errors import InputError, InputWarning, brief, flag, warn
 from bestplay.core.numbers import parse_number
 from bestplay.formats.decoding import read_file
 from bestplay.formats.headings import is_word
 from bestplay.formats.numerals import numbers_in
+from bestplay.formats.reading import current
 from bestplay.formats.text import read_grid
 
 MAX_RANGE = 10**7
 
-_GAP = re.compile(rb"^,|,,|\n,|,0\d")
+_GAP = re.compile(rb"^,|,,|\n,|[, ]0\d")
+_DECIMAL = re.compile(r"-?\d+,\d+")
 _RANGE = re.compile(r"([^:]+?)\.\.([^:]+)(?::([^:]+))?")
 
 
@@ -54,9 +56,14 @@ def parse_wholes(text: str) -> Any:
         return ("," not in text and parse_range(text)) or parse_value(text)
     data = read_file(text[1:])
     separators = set(data.translate(None, b"0123456789\r\n"))
-    if data.strip() and (separators <= set(b" \t") or (separators == set(b",") and not _GAP.search(data))):
+    if data.strip() and (separators <= set(b" \t") or separators == set(b",")) and not _GAP.search(data):
         numbers = np.fromstring(data.replace(b",", b" "), np.int64, sep=" ")
         if numbers.max() < 2**62:  # larger ones are clipped
+            lines = data.strip().split(b"\n", 2)
+            if len(lines) == 2 and len(numbers) > 2 and lines[0].strip() == b"%d" % (len(numbers) - 1):
+                warn(
+                    f"{text[1:]}: line 1 was read as part of the list. If it is the count, delete it", InputWarning
+                )
             return numbers
     return _cells(data, text[1:])
 
@@ -65,6 +72,14 @@ def _cells(data: bytes, name: str) -> list[object]:
     grid = read_grid(data, name)
     cells = [(line, place, cell) for line, row in enumerate(grid.rows()) for place, cell in enumerate(row)]
     heading = len(cells) > 1 and is_word(cells[0][2]) and not any(is_word(cell) for line, _, cell in cells if line)
+    if len(grid.lines) > 1 and grid.separator == "," and all(_DECIMAL.fullmatch(str(line)) for line in grid.lines):
+        if current().decimal == "comma":
+            return [_scalar(line.replace(",", ".")) for line in grid.lines]
+        if not current().decimal:
+            warn(
+                f"{name}: each line was read as two numbers. If they are decimals, set {flag('decimal')} to comma",
+                InputWarning,
+            )
     cells = cells[1:] if heading and cells[1][0] else cells
     return list(map(_scalar, numbers_in(grid, cells)))
 

@@ -9,10 +9,11 @@ from contextlib import contextmanager
 from typing import Any
 from xml.parsers import expat
 
-from bestplay.core.errors import InputError, flag, unknown
+from bestplay.core.errors import InputError, InputWarning, flag, unknown, warn
 from bestplay.formats.reading import current
 
 _REFERENCE = re.compile(rb"""\br=["']([A-Za-z]{0,9})(\d{1,12})["']""")
+_NEVER_CALCULATED = re.compile(rb'<c (?![^<>]*t="str")[^<>]*+><f[^<>]*+>[^<]*+</f>(<v ?/>|<v></v>)?</c>')
 
 
 def is_workbook(data: bytes) -> bool:
@@ -84,6 +85,10 @@ def _require_room(archive: zipfile.ZipFile, name: str) -> None:
                     letters = max({letters for letters, _ in found}, key=lambda own: (len(own), own)).upper()
                     column = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
                     rows, cols = max(rows, *map(int, {digits for _, digits in found})), max(cols, column)
+                if _NEVER_CALCULATED.search(chunk):
+                    warn(
+                        f"{name} has formulas without values, which are blank cells. Open and save it", InputWarning
+                    )
                 rest = chunk[-32:]
                 current().require(name, rows * cols, "cells in a sheet")
 

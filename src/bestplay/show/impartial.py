@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from bestplay.core.errors import plural
 from bestplay.core.names import plain
 from bestplay.core.numbers import exact_text
 from bestplay.impartial.games.game import Impartial
 from bestplay.impartial.games.rules import listed
 from bestplay.impartial.result import ImpartialResult, SequenceResult
-from bestplay.show.text import columns, label, plural, printable
+from bestplay.show.text import columns, label, printable
 
 _MOVES, _PARTS, _VALUES, _WIDE = 12, 8, 1001, 100
 _WINNERS = {"first": "the first player", "second": "the second player", "draw": "nobody: it is a draw"}

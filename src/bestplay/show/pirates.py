@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from bestplay.core.errors import plural
 from bestplay.core.numbers import exact_text
-from bestplay.show.text import columns, plural
+from bestplay.show.text import columns
 from bestplay.show.turnbased import ties_matter
 from bestplay.turnbased.games.pirates import Pirates
 from bestplay.turnbased.result import PiratesResult

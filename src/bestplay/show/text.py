@@ -59,7 +59,3 @@ def within(value: float, lower: float, upper: float) -> str:
 
 def number(value: float) -> str:
     return repr(value).removesuffix(".0") if math.isfinite(value) else str(value)
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
+from bestplay.core.errors import plural
 from bestplay.core.names import plain
 from bestplay.core.numbers import exact_text
 from bestplay.core.tree import CHANCE
-from bestplay.show.text import columns, label, plural
+from bestplay.show.text import columns, label
 from bestplay.turnbased.result import TurnBasedResult
 
 _SHOWN = 20

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
+from bestplay.core.errors import plural
 from bestplay.core.numbers import Exact, exact_text
 from bestplay.show.policies import policies
-from bestplay.show.text import columns, label, number, plural, within
+from bestplay.show.text import columns, label, number, within
 from bestplay.zerosum.games.markov import MarkovGame
 from bestplay.zerosum.games.matrix import MatrixGame
 from bestplay.zerosum.games.shards import is_dask_array
