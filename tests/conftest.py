@@ -41,7 +41,7 @@ def write(tmp_path):
 @pytest.fixture
 def run():
     """Run the command line in this process."""
-    from typer.testing import CliRunner
+    from click.testing import CliRunner
 
     from bestplay.cli import app
 

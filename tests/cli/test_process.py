@@ -8,6 +8,8 @@ import signal
 import subprocess
 import sys
 
+import pytest
+
 import bestplay
 
 ENDLESS = [
@@ -56,9 +58,9 @@ def test_a_pipe_gets_no_progress_bar():
     assert [line.split()[0] for line in done.stderr.splitlines()] == ["warning:"]
 
 
-def test_a_small_answer_loads_nothing_heavy():
-    script = (
-        "import sys, bestplay.cli; game = [[3, -1], [-2, 4]]; bestplay.check(bestplay.solve(game), game); "
-        "print(sorted({'numba', 'scipy', 'highspy', 'flint', 'matplotlib', 'pandas'} & set(sys.modules)))"
-    )
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
+@pytest.mark.parametrize("words", ["--help", "solve nim heaps=3,4,5", "solve pirates n=5", "solve -"])
+def test_a_small_answer_loads_nothing_heavy(words):
+    command = [sys.executable, "-X", "importtime", "-m", "bestplay", *words.split()]
+    done = subprocess.run(command, input="0 1 -1\n-1 0 1\n1 -1 0", capture_output=True, text=True, check=True)
+    loaded = {line.split()[-1] for line in done.stderr.splitlines()}
+    assert loaded & {"numpy", "numba", "scipy", "highspy", "flint", "matplotlib", "pandas"} == {"numpy"}

@@ -172,7 +172,7 @@ def test_sweeps_resume(tmp_path, run):
 
     path, seen = tmp_path / "run", []
     with pytest.warns(LimitWarning, match="after 5 of 12"):
-        assert sweep(workers=1, checkpoint=path, progress=interrupt).interrupted
+        assert sweep(workers=1, checkpoint=path, progress=interrupt).stopped_by == "interrupt"
     assert counts(sweep(workers=1, checkpoint=path, progress=lambda done, _: seen.append(done))) == counts(
         sweep(workers=1)
     )

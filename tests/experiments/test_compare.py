@@ -48,7 +48,7 @@ def test_ctrl_c_keeps_the_finished_runs():
 
     with pytest.warns(bestplay.LimitWarning, match="after 3 of 10"):
         comparison = bestplay.compare(lambda: [[0, 1], [1, 0]], "do", workers=2, progress=progress)
-    assert (comparison.interrupted, comparison.lines[0]["runs"]) == (True, 3)
+    assert (comparison.stopped_by, comparison.lines[0]["runs"]) == ("interrupt", 3)
 
 
 def test_table_csv_and_plot_of_a_user_s_game(run, write, tmp_path):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import bestplay
-from bestplay.api import build_game, named_source
+from bestplay.api.sources import build_game, named_source
 from bestplay.formats.values import parse_value, split_arguments
 
 

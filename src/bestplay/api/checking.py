@@ -12,7 +12,7 @@ from bestplay.core.files import PathLike
 from bestplay.core.result import Result
 from bestplay.formats.pairings import OF_RESULTS
 from bestplay.formats.reading import Reading, using
-from bestplay.formats.results import current, read_result
+from bestplay.formats.results import migrated, read_result
 from bestplay.formats.rules import names_rules
 from bestplay.impartial.games.game import Impartial
 from bestplay.turnbased.games.pirates import Pirates
@@ -52,7 +52,7 @@ def check(result: Result | Mapping[str, Any] | PathLike, game: object, **reading
     if isinstance(result, str | os.PathLike):
         record = read_result(result)
     else:
-        record = current(
+        record = migrated(
             result._record(storable=False) if isinstance(result, Result) else result, "the first argument"
         )
     if record["kind"] == "sequence" and (callable(game) or (isinstance(game, str) and game in CATALOG)):

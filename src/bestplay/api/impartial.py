@@ -26,6 +26,7 @@ def sequence(
     checkpoint: PathLike | None = None,
     checkpoint_every: float | None = None,
     output: PathLike | None = None,
+    plot: PathLike | None = None,
     progress: Callable[[Progress], object] | None = None,
 ) -> SequenceResult:
     """Tabulate the Grundy values of a heap game by heap size, and find their pattern.
@@ -43,6 +44,7 @@ def sequence(
         checkpoint: As for `solve`. A later run may ask for more heaps.
         checkpoint_every: Likewise.
         output: Likewise.
+        plot: Likewise.
         progress: Likewise.
 
     Returns:
@@ -51,7 +53,7 @@ def sequence(
     prove, guess = validate.switch(flag("prove"), prove), validate.switch(flag("guess"), guess)
     upto = validate.whole(flag("upto"), upto) if upto is not None else None if prove or guess else 100
     run, game = (
-        Run(rule, output, time_limit, max_iterations, progress, checkpoint, checkpoint_every),
+        Run(rule, output, plot, time_limit, max_iterations, progress, checkpoint, checkpoint_every),
         as_heap_game(rule),
     )
     result, advice = (
@@ -64,7 +66,7 @@ def sequence(
         )
     elif result.stopped_by == "no_proof":
         advice = f" by the first {result.positions:,} heaps; raise {flag('upto')}, or leave it out"
-    return run.conclude(result, advice)
+    return run.conclude(result, game, advice)
 
 
 def equivalent(first: Impartial, second: Impartial) -> bool:

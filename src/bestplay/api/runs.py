@@ -1,5 +1,7 @@
-"""What every run begins and ends with: its limits, its warning if it is unfinished, and its file."""
+"""What every run begins and ends with: its limits, its warning if it is unfinished, and its files."""
 
+import dataclasses
+import warnings
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
@@ -9,9 +11,8 @@ from bestplay.core import validate
 from bestplay.core.budget import Budget, Progress
 from bestplay.core.checkpoint import EVERY, Checkpoint
 from bestplay.core.errors import InputError, LimitWarning, flag, warn
-from bestplay.core.files import PathLike, require_apart, require_distinct, require_writable
+from bestplay.core.files import PathLike, require_outputs
 from bestplay.core.result import Result
-from bestplay.zerosum.result import ZeroSumResult
 
 R = TypeVar("R", bound=Result)
 
@@ -23,6 +24,7 @@ class Run:
         self,
         game: object,
         output: PathLike | None,
+        plot: PathLike | None,
         time_limit: float | None,
         max_iterations: int | None,
         progress: Callable[[Progress], object] | None,
@@ -33,12 +35,13 @@ class Run:
             time_limit = validate.amount(flag("time_limit"), time_limit)
         if max_iterations is not None:
             max_iterations = validate.whole(flag("max_iterations"), max_iterations)
-        require_apart(output, checkpoint)
-        for path in (output, checkpoint):
-            if path is not None:
-                require_distinct(path, game)
-                require_writable(path)
-        self._limits, self._output, self._path = (time_limit, max_iterations, progress), output, checkpoint
+        require_outputs([game], output, plot, checkpoint)
+        self._limits, self._output, self._plot, self._path = (
+            (time_limit, max_iterations, progress),
+            output,
+            plot,
+            checkpoint,
+        )
         self._every = EVERY if every is None else validate.amount(flag("checkpoint_every"), every)
         self._checkpoint: Checkpoint | None = None
 
@@ -50,10 +53,11 @@ class Run:
             self._checkpoint = Checkpoint(self._path, {"game": fingerprint(), **steering}, seed, self._every)
         return Budget(*self._limits, self._checkpoint)
 
-    def conclude(self, result: R, advice: str = "") -> R:
+    def conclude(self, result: R, game: object, advice: str = "") -> R:
+        result = dataclasses.replace(result, _game=game)
         if result.stopped_by:
             warn(
-                _open_gap(result) if isinstance(result, ZeroSumResult) else why_stopped(result) + advice,
+                _open_gap(result) if result.kind == "zero-sum" else why_stopped(result) + advice,
                 LimitWarning,
             )
             if self._checkpoint and not self._checkpoint.used:
@@ -61,9 +65,10 @@ class Run:
                     "no checkpoint was saved: only iterative methods and tables of heaps can be resumed",
                     LimitWarning,
                 )
-        if self._output is not None:
+        for write, path in ((result.save, self._output), (result.plot, self._plot)):
             try:
-                result.save(self._output)
+                if path is not None:
+                    write(path)
             except InputError as error:  # raising would lose the answer
                 warn(str(error), RuntimeWarning)
         return result
@@ -84,7 +89,7 @@ def why_stopped(result: Any) -> str:
     }[result.stopped_by]
 
 
-def _open_gap(result: ZeroSumResult) -> str:
+def _open_gap(result: Any) -> str:
     gap = result.upper - result.lower
     if result.values:  # a Markov game is solved only when its worst state is
         gap = float(np.subtract(result.evidence["upper"], result.evidence["lower"]).max())
@@ -100,3 +105,8 @@ def _open_gap(result: ZeroSumResult) -> str:
     return f"floating point gets no closer, {state}; raise {flag('eps')}" + f", or use {flag('exact')}" * (
         not result.values
     )
+
+
+def unwarned() -> Any:
+    """For runs whose caller looks at their status."""
+    return warnings.catch_warnings(action="ignore", category=LimitWarning)

@@ -16,21 +16,15 @@ from bestplay.core.workers import hire
 from bestplay.formats.games import read_game
 from bestplay.formats.reading import Reading, using
 from bestplay.impartial.games.game import Impartial
-from bestplay.impartial.solve import Question, solve_impartial
 from bestplay.turnbased.games.game import TurnBased
 from bestplay.turnbased.games.pirates import Pirates
 from bestplay.turnbased.induction import TIES
-from bestplay.turnbased.pirates.solve import solve_pirates
-from bestplay.turnbased.solve import solve_turn_based
 from bestplay.zerosum.games.markov import MarkovGame
 from bestplay.zerosum.games.matrix import MatrixGame
 from bestplay.zerosum.games.oracle import OracleGame
 from bestplay.zerosum.games.shards import is_dask_array
-from bestplay.zerosum.markov.solve import solve_markov
 from bestplay.zerosum.minimising import as_costs, negated
 from bestplay.zerosum.options import Options
-from bestplay.zerosum.solve_implicit import solve_implicit
-from bestplay.zerosum.solve_matrix import solve_matrix
 
 #: The kinds of game that an option is for, unless that is only zero-sum.
 _KINDS = {
@@ -68,6 +62,7 @@ def solve(
     checkpoint: PathLike | None = None,
     checkpoint_every: float | None = None,
     output: PathLike | None = None,
+    plot: PathLike | None = None,
     progress: Callable[[Progress], object] | None = None,
     **reading: Any,
 ) -> Any:
@@ -115,6 +110,7 @@ def solve(
         checkpoint: Save the run to this file as it goes and when it stops, and resume from it if it exists.
         checkpoint_every: The seconds between saves. By default 30.
         output: Also write the result to this file, as JSON. The path is tried before the work starts.
+        plot: Also draw it there, as .png, .svg or .pdf.
         progress: Called with a `Progress` about ten times a second.
         reading: The options of `load`. Those for a table of results also apply to a matrix in memory.
 
@@ -130,8 +126,9 @@ def solve(
     options["responses"] = responses
     switches = {"misere": misere, "winner_only": winner_only, "each": each, "all": all}
     switches = {name: validate.switch(flag(name), value) for name, value in switches.items()}
+    ties = None if ties is None else validate.choice(flag("ties"), ties, TIES)
     zero_sum = Options(seed=seed, exact=exact, **options)
-    run = Run(game, output, time_limit, max_iterations, progress, checkpoint, checkpoint_every)
+    run = Run(game, output, plot, time_limit, max_iterations, progress, checkpoint, checkpoint_every)
     with ExitStack() as stack:
         with using(Reading.of(**reading)):
             loaded = game if is_dask_array(game) else as_game(game)
@@ -149,7 +146,7 @@ def solve(
         result = _solve(
             negated(loaded) if minimize else loaded, options, switches, ties, zero_sum, seed is not None, run
         )
-    return run.conclude(as_costs(result) if minimize else result, _advice(result, loaded))
+    return run.conclude(as_costs(result) if minimize else result, loaded, _advice(result, loaded))
 
 
 def _solve(
@@ -161,40 +158,53 @@ def _solve(
     seeded: bool,
     run: Run,
 ) -> Any:
-    """Refuse the options that are for other kinds of game, and hand it to its driver."""
-    asked = [
-        name for name, value in options.items() if value is not None and value is not False and str(value) != "auto"
-    ]
-    loaded = solved_as(loaded, zero_sum=bool(asked))
+    """Refuse the options for other kinds of game, and hand it to its driver, which is imported only now."""
+    given = (
+        options | switches | {"ties": ties, "method": None if options["method"] == "auto" else options["method"]}
+    )
+    asked = [name for name, value in given.items() if value is not None and value is not False]
+    loaded = solved_as(loaded, zero_sum=any(name in options for name in asked))
     kind = kind_of(loaded)
-    for name, value in (options | switches | {"ties": ties}).items():
-        kinds = _KINDS.get(name, ("zero-sum",))
-        if (
-            kind not in kinds
-            and value is not None
-            and value is not False
-            and (name, str(value)) != ("method", "auto")
-        ):
+    for name in asked:
+        if kind not in (kinds := _KINDS.get(name, ("zero-sum",))):
             raise InputError(f"{flag(name)} is for {' and '.join(kinds)} games, and this one is {kind}")
     if isinstance(loaded, Impartial):
+        from bestplay.impartial.solve import Question, solve_impartial
+
         return solve_impartial(loaded, Question(**switches), run.start(loaded._fingerprint))
     if isinstance(loaded, Pirates):
+        from bestplay.turnbased.pirates.solve import solve_pirates
+
         if ties is not None:
             raise InputError("the pirates' tie rule is part of the game: give it the parameter ties=")
         return solve_pirates(loaded, switches["each"], switches["all"], run.start(loaded._fingerprint))
     if isinstance(loaded, TurnBased):
+        from bestplay.turnbased.solve import solve_turn_based
+
         if switches["each"]:
             raise InputError(f"{flag('each')} is for impartial games and for the pirates")
-        ties = validate.choice(flag("ties"), "first" if ties is None else ties, TIES)
-        return solve_turn_based(loaded, ties, switches["all"], run.start(loaded._fingerprint))
-    driver: Any = solve_matrix if isinstance(loaded, MatrixGame) else solve_implicit
-    driver = solve_markov if isinstance(loaded, MarkovGame) else driver
+        return solve_turn_based(loaded, ties or "first", switches["all"], run.start(loaded._fingerprint))
+    driver = _zero_sum_driver(loaded, zero_sum)
     steering = {name: getattr(zero_sum, name) for name in ("method", "noise", "restart", "responses")}
     steering |= {"start": plain(zero_sum.start), "seed": zero_sum.seed if seeded else None}
     steering["clusters"] = zero_sum.clusters and zero_sum.clusters._fingerprint()
     budget = run.start(loaded._fingerprint, steering, zero_sum.seed)
     zero_sum.seed = budget.checkpoint.seed if budget.checkpoint else zero_sum.seed
     return driver(loaded, zero_sum, budget)
+
+
+def _zero_sum_driver(game: Any, options: Options) -> Any:
+    if isinstance(game, MatrixGame):
+        from bestplay.zerosum.solve_matrix import solve_matrix
+
+        return solve_matrix
+    from bestplay.zerosum.markov.solve import solve_markov
+    from bestplay.zerosum.solve_implicit import solve_implicit
+
+    for name in ("max_entropy", "clusters"):
+        if getattr(options, name):
+            raise InputError(f"{flag(name)} needs a game whose strategies are listed in a matrix")
+    return solve_markov if isinstance(game, MarkovGame) else solve_implicit
 
 
 def _advice(result: Any, game: Any) -> str:

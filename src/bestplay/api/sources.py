@@ -115,13 +115,9 @@ def as_game(source: object, client: Any = None) -> Any:
 
 
 def kind_of(game: object) -> str:
-    return (
-        "impartial"
-        if isinstance(game, Impartial)
-        else "turn-based"
-        if isinstance(game, TurnBased | Pirates)
-        else "zero-sum"
-    )
+    if isinstance(game, Impartial):
+        return "impartial"
+    return "turn-based" if isinstance(game, TurnBased | Pirates) else "zero-sum"
 
 
 def as_heap_game(source: Any) -> Impartial:
@@ -137,13 +133,8 @@ def is_bare_rule(source: object, parameters: Mapping[str, object]) -> bool:
     """Whether a function from ``rules.py:name`` must be the moves of a heap: it lacks just one argument."""
     if parameters or not callable(source):
         return False
-    return (
-        sum(
-            p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD
-            for p in inspect.signature(source).parameters.values()
-        )
-        == 1
-    )
+    arguments = inspect.signature(source).parameters.values()
+    return sum(own.default is own.empty and own.kind <= own.POSITIONAL_OR_KEYWORD for own in arguments) == 1
 
 
 def named_source(spec: str) -> Any:

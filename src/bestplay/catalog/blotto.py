@@ -121,9 +121,10 @@ def _build(
     if fields not in (None, len(weights)):
         raise InputError(f"weights has {len(weights)} numbers, but there are {fields} fields")
     armies = troops, troops if troops2 is None else troops2
-    if scoring == "points" and not ordered:
-        return _on_points(weights, armies)
-    return _as_matrix(weights, armies, scoring == "majority", ordered)
+    listed = scoring == "majority" or ordered
+    game = _as_matrix(weights, armies, scoring == "majority", ordered) if listed else _on_points(weights, armies)
+    game._battlefields = True
+    return game
 
 
 ENTRIES = (

@@ -22,7 +22,8 @@ from bestplay.zerosum.games.structured import StructuredGame
 class _Network:
     """Named nodes, and edges between their numbers."""
 
-    def __init__(self, names: Sequence[Hashable], ends: Indices, directed: bool) -> None:
+    def __init__(self, names: Sequence[Hashable], ends: Indices, directed: bool, grid: bool = False) -> None:
+        self.grid = grid  # whether the names are rows and columns
         self.names, self.ends, self.directed = np.fromiter(names, object, len(names)), ends, directed
 
     @cached_property
@@ -119,7 +120,7 @@ def _grid(size: int, factor: Exact) -> Any:
         np.stack((j < k, i < k), axis=1).ravel()
     ]
     costs = [min(s, 2 * k - s) / k for s in (level + Fraction(1, 2) for level in range(2 * k))]
-    network = _Network(list(zip(i.tolist(), j.tolist(), strict=True)), ends, directed=True)
+    network = _Network(list(zip(i.tolist(), j.tolist(), strict=True)), ends, directed=True, grid=True)
     return _game(network, 0, size * size - 1, costs, (i + j)[ends[:, 0]], factor)
 
 

@@ -1,40 +1,53 @@
 """The ``bestplay`` command."""
 
-from typing import Annotated
+import gc
+import importlib
 
-import typer
+import click
 
-from bestplay.cli.check import check
-from bestplay.cli.compare import compare
-from bestplay.cli.convert import convert
-from bestplay.cli.games import games
-from bestplay.cli.reproduce import reproduce
-from bestplay.cli.sequence import sequence
-from bestplay.cli.solve import solve
-from bestplay.cli.survey import survey
+from bestplay.cli.completion import SHELLS, print_script
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (solve, sequence, check, games, convert, compare, reproduce, survey):
-    app.command()(command)
+COMMANDS = ("solve", "sequence", "check", "play", "games", "convert", "compare", "reproduce", "survey")
 
 
-def _version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
+class _Commands(click.Group):
+    """Imports only the command that is run, for a quick start."""
 
-        print(f"bestplay {version('bestplay')}")
-        raise typer.Exit
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for name in [cmd_name] if cmd_name in COMMANDS else COMMANDS:  # a misspelt name is compared with them all
+            self.add_command(getattr(importlib.import_module(f"bestplay.cli.{name}"), name))
+        return super().get_command(ctx, cmd_name)
 
 
-@app.callback(context_settings={"help_option_names": ["-h", "--help"]})
-def _bestplay(
-    version: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")] = False,
-) -> None:
+@click.group(
+    "bestplay", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
+@click.version_option(package_name="bestplay", message="bestplay %(version)s")
+@click.option(
+    "--completion",
+    type=click.Choice(SHELLS),
+    callback=print_script,
+    expose_value=False,
+    help='Print a script for the shell, as in: eval "$(bestplay --completion bash)"',
+)
+def app() -> None:
     """Solve games: who wins, how to play, and evidence that can be checked.
+
+    \b
+      bestplay solve payoffs.csv
+      bestplay solve nim heaps=3,4,5
+      bestplay play pirates n=5
 
     Exit status: 0 solved, 1 a check failed, 2 bad input, 3 stopped at a limit, 130 interrupted.
     """
 
 
 def main() -> None:
-    app(prog_name="bestplay")
+    gc.set_threshold(50_000)  # imports make many objects and little garbage
+    try:
+        app(prog_name="bestplay")
+    finally:
+        gc.freeze()  # or Python would search them all once more on its way out

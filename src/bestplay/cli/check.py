@@ -1,36 +1,32 @@
 """``bestplay check``."""
 
-from typing import Annotated, Any
+import sys
+from typing import Any
 
-import typer
+import click
 
-from bestplay import api
-from bestplay.cli.common import AT_LIMIT, Game, Parameters, open_game, reporting, users_code
-from bestplay.cli.reading import reads_files
+from bestplay.api.checking import check_loaded, stored_reading
+from bestplay.cli import common, completion, options
 from bestplay.formats.reading import using
 from bestplay.formats.results import read_result
-from bestplay.show.results import verdict
-from bestplay.show.text import printable
+from bestplay.show.results import describe_check
 
 
-@reads_files
-def check(
-    result: Annotated[str, typer.Argument(metavar="RESULT.json", help="What solve --output wrote.")],
-    game: Game,
-    parameters: Parameters = None,
-    *,
-    reading: dict[str, Any],
-) -> None:
-    """Recompute a result's claims on the game, with no solver."""
-    with reporting():
+@options.command()
+@click.argument("result", metavar="RESULT.json", shell_complete=completion.files)
+@options.game
+@options.reading
+def check(result: str, game: str, parameters: list[str], **reading: Any) -> None:
+    """Recompute a result's claims on the game, with no solver.
+
+    RESULT.json is what --output wrote.
+    """
+    with common.reporting():
         record = read_result(result)
-        with users_code():
-            with using(api.stored_reading(record, game, reading)):
-                loaded = open_game(game, parameters, bare_rule=record["kind"] == "sequence")
-            report = api.check_loaded(record, loaded)
-        print(verdict(record, report))
-        for heading, claims in (("Confirmed", report.confirmed), ("Not checked", report.unconfirmed)):
-            for claim in claims:
-                print(f"  {heading}: {printable(claim)}")
+        with common.users_code():
+            with using(stored_reading(record, game, reading)):
+                loaded = common.open_game(game, parameters, bare_rule=record["kind"] == "sequence")
+            report = check_loaded(record, loaded)
+        print(describe_check(record, report))
     if not report.confirmed:
-        raise typer.Exit(AT_LIMIT)
+        sys.exit(common.AT_LIMIT)

@@ -1,28 +1,27 @@
 """``bestplay convert``."""
 
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
-from bestplay import api
-from bestplay.cli import common
-from bestplay.cli.reading import reads_files
-from bestplay.formats.reading import Reading, using
-from bestplay.formats.writing import ENDINGS, ending_of
+from bestplay.api.sources import save
+from bestplay.cli import common, completion, options
+from bestplay.formats.writing import ending_of
 
 
-@reads_files
-def convert(
-    game: common.Game,
-    out: Annotated[str, typer.Argument(metavar="OUT", help=f"The file to write: {', '.join(ENDINGS)}.")],
-    parameters: common.Parameters = None,
-    *,
-    reading: dict[str, Any],
-) -> None:
-    """Write a game in another format."""
+@options.command()
+@options.spec
+@click.argument("out", shell_complete=completion.files)
+@options.parameters
+@options.reading
+def convert(game: str, out: str, parameters: list[str], **given: Any) -> None:
+    """Write a game in another format.
+
+    OUT ends in .csv, .tsv, .npy, .nfg or .efg, or for a Markov game in .json.
+    """
     with common.reporting(), common.users_code():
         ending_of(out)
-        common.try_output(out, game, parameters)
-        with using(Reading.of(**reading)):
+        common.try_outputs([game, *parameters], out)
+        with common.reading(given):
             loaded = common.open_game(game, parameters)
-        api.save(loaded, out)
+        save(loaded, out)

@@ -1,17 +1,15 @@
 """``bestplay games``."""
 
-from typing import Annotated
-
-import typer
+import click
 
 from bestplay.catalog import CATALOG, look_up
-from bestplay.cli.common import reporting
+from bestplay.cli import common, completion, options
 from bestplay.show.catalog import describe_catalog, describe_entry
 
 
-def games(
-    name: Annotated[str | None, typer.Argument(metavar="NAME", help="A game of the catalog.")] = None,
-) -> None:
+@options.command()
+@click.argument("name", required=False, shell_complete=completion.names)
+def games(name: str | None) -> None:
     """List the named games, or give one's rules and parameters."""
-    with reporting():
+    with common.reporting():
         print(describe_catalog(CATALOG.values()) if name is None else describe_entry(look_up(name)))

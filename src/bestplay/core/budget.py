@@ -45,6 +45,16 @@ def attempt(work: Callable[[], object], memory: bool = False) -> Reason | None:
     return None
 
 
+def meanwhile(work: Callable[[], T]) -> "Future[T]":
+    """Start work on a thread of its own."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(work)
+    pool.shutdown(wait=False)
+    return future
+
+
 @dataclass(frozen=True)
 class Progress:
     """A running solver's state. ``gap`` is its own estimate; only a result's bounds are evidence."""
@@ -168,13 +178,7 @@ class Budget:
 
     def aside(self, work: Callable[[], T]) -> T:
         """Do work that never looks at the clock, such as a compilation, on a thread that a stop leaves behind."""
-        from concurrent.futures import ThreadPoolExecutor
-
-        pool = ThreadPoolExecutor(1)
-        try:
-            return self.wait(pool.submit(work))
-        finally:
-            pool.shutdown(wait=False)
+        return self.wait(meanwhile(work))
 
     def check(self) -> None:
         """Look at the clock."""

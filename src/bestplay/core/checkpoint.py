@@ -1,5 +1,6 @@
 """Save a long run as it goes, and take it up again. See docs/long-runs.md for the format."""
 
+from bestplay.core import validate
 import io
 import json
 import os
@@ -52,11 +53,7 @@ class Checkpoint:
                 if any(member.compress_type != zipfile.ZIP_STORED for member in archive.infolist()):
                     raise ValueError
                 header = json.loads(archive.read(_HEADER))
-                if header["format"] != FORMAT:
-                    raise InputError(
-                        f"{self._path} has format {brief(header['format'])}, and this version of bestplay reads "
-                        f"format {FORMAT}"
-                    )
+                validate.version(self._path, header["format"], FORMAT)
                 for name, value in self._run.items():
                     if header["run"].get(name) != value:
                         raise self.foreign("another game" if name == "game" else f"a run with another {flag(name)}")

@@ -2,11 +2,11 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from bestplay.core.errors import InputError
+from bestplay.core.errors import InputError, brief, flag
 
 PathLike = str | os.PathLike[str]
 
@@ -49,7 +49,7 @@ def _draft(path: PathLike) -> Iterator[tuple[Path, Path]]:
             draft.unlink()
 
 
-def require_distinct(output: PathLike, source: object) -> None:
+def _require_distinct(output: PathLike, source: object) -> None:
     """Refuse to write over the file that the game comes from."""
     if isinstance(source, str | os.PathLike):
         rules = os.fspath(source).rpartition(":")[0]
@@ -81,6 +81,27 @@ def write_atomically(path: PathLike, data: bytes) -> None:
             draft.replace(target)
 
 
-def require_apart(output: PathLike | None, checkpoint: PathLike | None) -> None:
-    if output is not None and checkpoint is not None and os.path.realpath(output) == os.path.realpath(checkpoint):
-        raise InputError(f"{os.fspath(output)} cannot be both the output and the checkpoint")
+def picture_format(path: PathLike) -> str:
+    ending = os.path.splitext(path)[1][1:].lower()
+    if ending not in ("png", "svg", "pdf"):
+        raise InputError(f"cannot write {os.fspath(path)}: a plot's name must end in .png, .svg or .pdf")
+    return ending
+
+
+def require_outputs(
+    sources: Sequence[object], output: PathLike | None, plot: PathLike | None, checkpoint: PathLike | None
+) -> None:
+    """Before the work starts, make sure that each file can be written, and is none of the others."""
+    roles: dict[str, str] = {}
+    for role, path in (("output", output), ("plot", plot), ("checkpoint", checkpoint)):
+        if path is None:
+            continue
+        if not isinstance(path, str | os.PathLike):
+            raise InputError(f"{flag(role)} must be the path of a file, not {brief(path)}")
+        require_writable(path)
+        if (other := roles.setdefault(os.path.realpath(path), role)) != role:
+            raise InputError(f"{os.fspath(path)} cannot be both the {other} and the {role}")
+        for source in sources:
+            _require_distinct(path, source)
+    if plot is not None:
+        picture_format(plot)

@@ -32,6 +32,7 @@ class Kernel(Generic[P, T]):
     def _compiled(self) -> Callable[P, T]:
         import numba
 
+        announce_compilation()
         if self._helpers:
             importlib.import_module(self._helpers)
         options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": set(self._LIBERTIES) or False}
@@ -67,6 +68,29 @@ class LooseKernel(Kernel[P, T]):
     """A kernel that may reorder its sums, which lets them vectorise. No reported bound comes from one."""
 
     _LIBERTIES = frozenset({"reassoc", "contract"})
+
+
+@functools.cache
+def announce_compilation() -> None:
+    """Have numba's first compilation in this process logged, which by default goes to standard error."""
+    import logging
+
+    from numba.core import event
+
+    class Announcer(event.Listener):  # type: ignore[misc]
+        done = False
+
+        def on_start(self, compilation: Any) -> None:
+            if not self.done and str(compilation.data["dispatcher"].py_func.__module__).startswith("bestplay."):
+                self.done = True
+                logging.getLogger("bestplay").warning(
+                    "note: compiling code for this machine, which takes some seconds"
+                )
+
+        def on_end(self, compilation: Any) -> None:
+            pass
+
+    event.register("numba:compile", Announcer())
 
 
 def cores() -> int:

@@ -112,12 +112,20 @@ def fingerprint(*pieces: object) -> str:
     return f"sha256:{digest.hexdigest()}"
 
 
+def is_hashable(value: object) -> bool:
+    try:
+        hash(value)
+    except TypeError:
+        return False
+    return True
+
+
 def require_hashable(position: object, what: str) -> None:
     try:
         hash(position)
     except TypeError:
         raise InputError(
-            f"{what} {brief(position)}, which cannot be hashed; use a tuple for a list, and a frozenset for a set"
+            f"{what} {brief(position)}, which is not hashable; use a tuple for a list, and a frozenset for a set"
         ) from None
 
 

@@ -97,6 +97,12 @@ def exact_text(number: Exact) -> str:
     return top if number.denominator == 1 else f"{top}/{Decimal(number.denominator):f}"
 
 
+def as_typed(value: object) -> str:
+    """Any value as text, where a fraction that was typed as a decimal is one again."""
+    decimal = isinstance(value, Fraction) and Fraction(repr(nearest_float(value))) == value
+    return repr(float(value)).removesuffix(".0") if decimal else str(value)  # type: ignore[arg-type]
+
+
 def exact_json(number: Exact) -> int | str:
     """An exact number for JSON: an integer, or a string such as ``"-1/18"``."""
     short = number.denominator == 1 and abs(number.numerator) < 10**300  # json refuses very long integers

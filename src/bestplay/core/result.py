@@ -10,13 +10,14 @@ from typing import Any, ClassVar, Literal
 
 from bestplay.core.budget import Reason
 from bestplay.core.files import write_atomically
+from bestplay.core.shown import Shown
 
 #: The version of the JSON form. See docs/results.md.
 FORMAT = 1
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Result(ABC):
+class Result(Shown, ABC):
     """The answer to a game, and the evidence for it.
 
     Attributes:
@@ -36,6 +37,11 @@ class Result(ABC):
     stopped_by: Reason | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
     evidence: Mapping[str, Any] = field(default_factory=dict)
+    #: The game itself, for text and plots. It may hold functions, so a pickle leaves it behind.
+    _game: Any = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_game": None}
 
     @property
     def status(self) -> Literal["solved", "limit"]:

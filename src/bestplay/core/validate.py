@@ -56,3 +56,9 @@ def choice(name: str, value: object, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
         raise unknown(name, value, choices)
     return value
+
+
+def version(name: str, found: object, known: int) -> None:
+    """Of a stored file."""
+    if type(found) is not int or found != known:
+        raise InputError(f"{name} has format {brief(found)}, and this version of bestplay reads format {known}")

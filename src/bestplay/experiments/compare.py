@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from bestplay import api
-from bestplay.api.sources import as_game, solved_as
+from bestplay.api.sources import as_game, build_game, solved_as
 from bestplay.core import validate
 from bestplay.core.errors import InputError, brief, flag
 from bestplay.core.files import PathLike
@@ -88,7 +87,7 @@ def compare(
             given: dict[str, Any] = {"method": method}
             given |= {k: v for k, v in chosen.items() if v is not None and method in ONLY_FOR.get(k, METHODS)}
             Options(method=method, eps=given.get("eps"), noise=given.get("noise"))  # fail before any run starts
-            settings.append(Setting(values, method, partial(api.build_game, game, own), given))
+            settings.append(Setting(values, method, partial(build_game, game, own), given))
     saved = None
     if checkpoint is not None:
         built = [_identity(setting.build(seed)) for setting in (settings[0], settings[-1])]
@@ -97,7 +96,10 @@ def compare(
         ]
         saved = open_checkpoint(checkpoint, fingerprint("compare", built, listed, seed, repeats))
     with hire(scheduler, workers, min(cores(), len(settings) * repeats)) as hired:
-        return run_trials(list(ranges), settings, range(seed, seed + repeats), hired, progress, saved)
+        title = (
+            " ".join([game, *(f"{name}={value}" for name, value in fixed.items())]) if isinstance(game, str) else ""
+        )
+        return run_trials(list(ranges), settings, range(seed, seed + repeats), hired, progress, saved, title)
 
 
 def _identity(game: Any) -> str | None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from bestplay.api import build_game
+from bestplay.api.sources import build_game
 from bestplay.core.checkpoint import Checkpoint
 from bestplay.core.workers import Workers
 from bestplay.experiments.trials import Comparison, Setting, run_trials
@@ -52,7 +52,7 @@ class Experiment:
                 name = " ".join(str(part) for part in (method, kind, scale) if part is not None)
                 settings.append(Setting({self.varied: size}, name, build, options))
         return run_trials(
-            [self.varied], settings, range(10 if full else 3), workers, progress, checkpoint, self.title
+            [self.varied], settings, range(10 if full else 3), workers, progress, checkpoint, self.title, self.title
         )
 
 

@@ -1,15 +1,16 @@
 """Look for the periods of many take-and-break games."""
 
-import warnings
 from collections.abc import Callable, Iterable
 from itertools import product
 from typing import Any
 
 import numpy as np
 
-from bestplay import api
+from bestplay.api.impartial import sequence
+from bestplay.api.runs import unwarned
+from bestplay.api.sources import game
 from bestplay.core import validate
-from bestplay.core.errors import InputError, LimitWarning, flag
+from bestplay.core.errors import InputError, flag
 from bestplay.core.files import PathLike
 from bestplay.core.kernel import cores
 from bestplay.core.names import fingerprint
@@ -60,8 +61,8 @@ def survey(
 
 
 def _look_at(code: str, upto: int) -> dict[str, Any]:
-    with warnings.catch_warnings(action="ignore", category=LimitWarning):
-        result = api.sequence(api.game("octal", code=code), upto, prove=True, max_iterations=upto + 1)
+    with unwarned():
+        result = sequence(game("octal", code=code), upto, prove=True, max_iterations=upto + 1)
     if result.stopped_by == "interrupt":
         raise KeyboardInterrupt
     found = {"code": code, "period": result.period, "preperiod": result.preperiod}

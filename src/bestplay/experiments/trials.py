@@ -2,18 +2,22 @@
 
 import statistics
 import sys
-import warnings
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
-from typing import Any
+from typing import Any, ClassVar, Literal, cast
 
-from bestplay import api
+from bestplay.api.runs import unwarned
+from bestplay.api.solving import solve
 from bestplay.api.sources import kind_of, solved_as
+from bestplay.core.budget import Reason
 from bestplay.core.checkpoint import Checkpoint
 from bestplay.core.errors import InputError, LimitWarning, warn
+from bestplay.core.files import PathLike
+from bestplay.core.shown import Shown
 from bestplay.core.workers import Workers
 from bestplay.experiments.jobs import run_jobs
+from bestplay.formats.records import write_csv
 
 MEASURES = ("iterations", "oracle_calls", "seconds")
 _WARM_UP_SECONDS = 10
@@ -30,7 +34,7 @@ class Setting:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Shown):
     """A table with a line for each method at each setting of what was varied.
 
     Attributes:
@@ -38,12 +42,24 @@ class Comparison:
         lines: Dicts with those names, ``method``, ``runs``, ``solved``, and the ``_mean`` and ``_sd`` (the sample
             deviation) of ``iterations``, ``oracle_calls`` and ``seconds``. A run that stopped at a limit counts
             with what it had used. ``pandas.DataFrame(lines)`` takes them as they are.
-        interrupted: Whether Ctrl-C cut the runs short. The lines then hold those that had finished.
+        stopped_by: ``"interrupt"`` if Ctrl-C cut the runs short, and the lines hold those that had finished. Else
+            what stopped the first run that met a limit, or None.
     """
+
+    kind: ClassVar[str] = "comparison"
 
     varied: tuple[str, ...]
     lines: tuple[dict[str, Any], ...]
-    interrupted: bool = False
+    stopped_by: Reason | None = None
+    _title: str = field(default="", repr=False, compare=False)
+
+    @property
+    def status(self) -> Literal["solved", "limit"]:
+        return "limit" if self.stopped_by else "solved"
+
+    def save(self, path: PathLike) -> None:
+        """Write the lines as CSV."""
+        write_csv(self.lines, path)
 
 
 def run_trials(
@@ -53,6 +69,7 @@ def run_trials(
     workers: Workers,
     progress: Callable[[int, int], object] | None = None,
     checkpoint: Checkpoint | None = None,
+    title: str = "",
     stage: str = "compare",
 ) -> Comparison:
     """The counts depend on the seeds alone, not on the number of workers."""
@@ -63,28 +80,28 @@ def run_trials(
     lines = tuple(_line(setting, runs) for setting, runs in zip(settings, finished, strict=True) if runs)
     if unsolved := sum(line["runs"] - line["solved"] for line in lines):
         warn(f"{unsolved} of the runs stopped at a limit, so their counts are too low", LimitWarning)
-    return Comparison(tuple(varied), lines, None in outcomes)
+    stops = ["interrupt"] if None in outcomes else [stop for stop, *_ in outcomes if stop]
+    return Comparison(tuple(varied), lines, cast(Reason, stops[0]) if stops else None, title)
 
 
 def _trial(setting: Setting, seed: int) -> tuple[Any, ...]:
-    with warnings.catch_warnings(action="ignore", category=LimitWarning):
+    with unwarned():
         game, modules = setting.build(seed), len(sys.modules)
         if kind_of(game) != "zero-sum":
             raise InputError("compare is for zero-sum games, which have several methods")
         game = solved_as(game, zero_sum=True)
-        result = api.solve(game, seed=seed, **setting.options)
+        result = solve(game, seed=seed, **setting.options)
         if len(sys.modules) > modules and result.seconds < _WARM_UP_SECONDS and result.status == "solved":
-            result = api.solve(
-                solved_as(setting.build(seed), True), seed=seed, **setting.options
-            )  # timed without the imports
+            again = solved_as(setting.build(seed), zero_sum=True)
+            result = solve(again, seed=seed, **setting.options)  # timed without the imports
     if result.stopped_by == "interrupt":
         raise KeyboardInterrupt
-    return result.status == "solved", *(getattr(result, measure) for measure in MEASURES)
+    return result.stopped_by, *(getattr(result, measure) for measure in MEASURES)
 
 
 def _line(setting: Setting, runs: Sequence[tuple[Any, ...]]) -> dict[str, Any]:
-    solved, *columns = zip(*runs, strict=True)
-    line = {**setting.values, "method": setting.method, "runs": len(runs), "solved": sum(solved)}
+    stops, *columns = zip(*runs, strict=True)
+    line = {**setting.values, "method": setting.method, "runs": len(runs), "solved": stops.count(None)}
     for measure, values in zip(MEASURES, columns, strict=True):
         line[f"{measure}_mean"] = statistics.fmean(values)
         line[f"{measure}_sd"] = statistics.stdev(values) if len(values) > 1 else 0.0

@@ -1,5 +1,7 @@
 """From a file to its bytes, and from those to text."""
 
+import json
+from typing import Any
 import codecs
 import os
 import re
@@ -81,3 +83,14 @@ def _legacy(data: bytes, name: str) -> str:
             )
             return text
     raise InputError(f"{name} is not text in UTF-8, Windows-1252 or GBK; set {flag('encoding')}")
+
+
+def parse_json(text: str | bytes, name: str, **hooks: Any) -> Any:
+    try:
+        return json.loads(text, **hooks)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{name}, line {error.lineno}, column {error.colno}: this is not JSON ({error.msg})") from None
+    except RecursionError:
+        raise InputError(f"{name} is nested too deeply") from None
+    except ValueError:
+        raise InputError(f"{name} is not JSON that can be read") from None

@@ -1,5 +1,7 @@
 """The JSON form of a Markov game. See docs/markov-games.md."""
 
+from bestplay.core import validate
+from bestplay.formats.decoding import parse_json
 import json
 from typing import Any
 
@@ -14,14 +16,7 @@ _OPTIONAL = ("discount", "horizon", "start", "states", "rows", "cols")
 
 
 def read_markov(text: str, name: str) -> MarkovGame:
-    try:
-        record = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise InputError(
-            f"{name}, line {error.lineno}, column {error.colno}: this is not JSON ({error.msg})"
-        ) from None
-    except (ValueError, RecursionError):
-        raise InputError(f"{name} is not JSON that can be read") from None
+    record = parse_json(text, name)
     try:
         return _game(record)
     except InputError as error:
@@ -31,10 +26,7 @@ def read_markov(text: str, name: str) -> MarkovGame:
 def _game(record: dict[str, Any]) -> MarkovGame:
     if record.get("kind", KIND) != KIND:
         raise InputError(f"its kind is {brief(record['kind'])}, and a game's is {KIND!r}")
-    if record.get("format", FORMAT) != FORMAT:
-        raise InputError(
-            f"it has format {brief(record['format'])}, and this version of bestplay reads format {FORMAT}"
-        )
+    validate.version("it", record.get("format", FORMAT), FORMAT)
     fields = ("format", "kind", "rewards", "transitions", "moves", *_OPTIONAL)
     for field in record.keys() - set(fields):
         raise unknown("field", field, fields)

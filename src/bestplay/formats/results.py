@@ -1,5 +1,7 @@
 """Read a stored result."""
 
+from bestplay.core import validate
+from bestplay.formats.decoding import parse_json
 import json
 import os
 import sys
@@ -15,23 +17,12 @@ def read_result(path: PathLike) -> Mapping[str, Any]:
     """Read a JSON file, or standard input for ``-``."""
     name = "standard input" if path == "-" else os.fspath(path)
     data = sys.stdin.buffer.read() if path == "-" else read_bytes(path)
-    try:
-        record = json.loads(data)
-    except json.JSONDecodeError as error:
-        raise InputError(
-            f"{name}, line {error.lineno}, column {error.colno}: not a result in JSON ({error.msg})"
-        ) from None
-    except (ValueError, RecursionError):
-        raise InputError(f"{name} is not a result in JSON") from None
-    return current(record, name)
+    return migrated(parse_json(data, name), name)
 
 
-def current(record: object, name: str) -> Mapping[str, Any]:
+def migrated(record: object, name: str) -> Mapping[str, Any]:
     """A stored result in today's format. When `FORMAT` changes, older records are brought up to it here."""
     if not isinstance(record, Mapping) or "format" not in record or "kind" not in record:
         raise InputError(f"{name} is not a bestplay result: it has no 'format' and 'kind'")
-    if type(record["format"]) is not int or record["format"] != FORMAT:
-        raise InputError(
-            f"{name} has format {brief(record['format'])}, and this version of bestplay reads format {FORMAT}"
-        )
+    validate.version(name, record["format"], FORMAT)
     return record

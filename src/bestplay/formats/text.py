@@ -1,5 +1,6 @@
 """From a file to rows of cells: the one reading layer under payoff tables, edge lists and lists of numbers."""
 
+from bestplay.formats.decoding import parse_json
 import csv
 import json
 import re
@@ -134,14 +135,10 @@ def _json(text: str, name: str) -> Any:
     if not opening.startswith(("[", "{")):
         return None
     try:
-        return json.loads(text, parse_float=str, parse_int=str, parse_constant=str)
-    except RecursionError:
-        raise InputError(f"{name} is nested too deeply to be a table") from None
-    except json.JSONDecodeError as error:
-        if opening.startswith("{") or name.lower().endswith(".json"):
-            raise InputError(
-                f"{name}, line {error.lineno}, column {error.colno}: this is not JSON ({error.msg})"
-            ) from None
+        return parse_json(text, name, parse_float=str, parse_int=str, parse_constant=str)
+    except InputError:
+        if opening.startswith(("{", "[" * 100)) or name.lower().endswith(".json"):
+            raise
         return None
 
 

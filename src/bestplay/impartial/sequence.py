@@ -11,7 +11,7 @@ from bestplay.core.names import fingerprint
 from bestplay.core.pace import Pace
 from bestplay.core.result import Evidence
 from bestplay.impartial.games.game import Impartial
-from bestplay.impartial.games.rules import Theorem, listed
+from bestplay.impartial.games.rules import Theorem, are_heaps, listed
 from bestplay.impartial.games.values import Values
 from bestplay.impartial.heaps.guess import conjectures
 from bestplay.impartial.heaps.guess_xor import MOST_HEAPS, xor_conjectures
@@ -49,7 +49,7 @@ def tabulate(game: Impartial, upto: int | None, prove: bool, guess: bool, budget
             f"{flag('upto')} is beyond the limit of {budget.limit(LONGEST_TABLE):,} heaps, which "
             f"{flag('max_iterations')} raises. For a few large heaps, use solve"
         )
-    tied = rules.tied or (rules.on_heaps is None and bool(starts) and _are_heaps(starts[0]))
+    tied = rules.tied or (rules.on_heaps is None and bool(starts) and are_heaps(starts[0]))
     if tied and guess and not prove:
         stopped_by = attempt(lambda: fields.update(conjectures=_on_several(game, starts, budget)))
     elif tied or rules.on_heaps is False:
@@ -90,10 +90,6 @@ def _grow(table: Table, wanted: int, prove: bool, guess: bool) -> None:
         table.reach(max(wanted, PROVE_FROM) if wanted else math.inf)
 
 
-def _are_heaps(position: object) -> bool:
-    return isinstance(position, tuple) and all(type(heap) is int and heap >= 0 for heap in position)
-
-
 def _on_several(game: Impartial, starts: Any, budget: Budget) -> list[dict[str, Any]]:
     """A named game takes any number of heaps, so it is tried on a handful if its own are too many."""
     rules = game._rules
@@ -101,7 +97,7 @@ def _on_several(game: Impartial, starts: Any, budget: Budget) -> list[dict[str, 
     if rules.on_heaps is False and heaps > MOST_HEAPS:
         heaps = 5
     try:
-        fitting = [start for start in starts if _are_heaps(start) and len(start) == heaps]
+        fitting = [start for start in starts if are_heaps(start) and len(start) == heaps]
         return xor_conjectures(Search(rules, Pace(budget)), heaps, fitting)
     except Cycle:
         raise InputError("play can come back to a position, so there are no Grundy values to guess at") from None

@@ -9,10 +9,10 @@ from bestplay.core.numbers import exact_text
 from bestplay.impartial.games.game import Impartial
 from bestplay.impartial.games.rules import listed
 from bestplay.impartial.result import ImpartialResult, SequenceResult
-from bestplay.show.text import columns, label, printable
+from bestplay.show.text import columns, in_full, label, printable
 
 _MOVES, _PARTS, _VALUES, _WIDE = 12, 8, 1001, 100
-_WINNERS = {"first": "the first player", "second": "the second player", "draw": "nobody: it is a draw"}
+WINNERS = {"first": "the first player", "second": "the second player", "draw": "nobody: it is a draw"}
 
 
 def describe_impartial(result: ImpartialResult, game: Impartial, everything: bool = False) -> str:
@@ -22,7 +22,7 @@ def describe_impartial(result: ImpartialResult, game: Impartial, everything: boo
     size = game._size
     parts = [_name(part) for component in game._components for part in listed(component.parts[:_PARTS])][:_PARTS]
     position = " + ".join(parts) + f" + ... ({size:,} parts)" * (size > _PARTS)
-    rows = [["Position", position or "empty"], ["Winner", _WINNERS.get(str(result.winner), "not known")]]
+    rows = [["Position", position or "empty"], ["Winner", WINNERS.get(str(result.winner), "not known")]]
     if result.grundy is not None:
         rows.append(["Grundy value", exact_text(result.grundy)])
     if result.length is not None:
@@ -54,11 +54,11 @@ def _moves(noun: str, moves: Sequence[Any], count: int | None, game: Impartial, 
         heading = f"{noun.capitalize()}s{' found' * (noun == 'winning move')}:"
     else:
         heading = plural(count, noun) + (f", of which the first {len(shown):,}:" if count > len(shown) else ":")
-    rows = [[f"part {move['part']}"] * (game._size > 1) + [_move(move, game)] for move in shown]
+    rows = [[f"part {move['part']}"] * (game._size > 1) + [move_name(move, game)] for move in shown]
     return [heading, *columns(rows), *["  ..."] * (count is None and len(shown) < len(moves))]
 
 
-def _move(move: Mapping[str, Any], game: Impartial) -> str:
+def move_name(move: Mapping[str, Any], game: Impartial) -> str:
     before, after = move["from"], move["to"]
     if "changes" in move:
         return ", ".join(f"heap {place + 1:,} becomes {size}" for place, size in move["changes"])
@@ -70,7 +70,9 @@ def _move(move: Mapping[str, Any], game: Impartial) -> str:
     if words := rules.words(before, after):
         return label(words, _WIDE)
     if rules.tied and len(before) > _PARTS:
-        return _move({**move, "changes": [(k, new) for k, new in enumerate(after[0]) if new != before[k]]}, game)
+        return move_name(
+            {**move, "changes": [(k, new) for k, new in enumerate(after[0]) if new != before[k]]}, game
+        )
     return f"{_name(before)} → {label(' + '.join(map(_name, after)), _WIDE) if after else 'nothing'}"
 
 
@@ -104,7 +106,7 @@ def _values(values: Sequence[int]) -> list[str]:
     across = 20 if width < 4 else 10
     rows = [(start, shown[start : start + across]) for start in range(0, len(shown), across)]
     lines = [f"{start:>{margin}}  " + " ".join(f"{value:>{width}}" for value in row) for start, row in rows]
-    rest = [f"... and {len(values) - _VALUES:,} more, which --json and --output give"] * (len(values) > _VALUES)
+    rest = [f"... and {len(values) - _VALUES:,} more, which {in_full()} gives"] * (len(values) > _VALUES)
     return [f"{'heap':>{margin}}  Grundy values", *lines, *rest]
 
 
@@ -115,5 +117,5 @@ def _conjecture(conjecture: Mapping[str, Any]) -> list[str]:
     for prediction in conjecture["predictions"][:_PARTS]:
         if "winner" in prediction:
             value = f", with value {prediction['grundy']}" if "grundy" in prediction else ""
-            lines.append(f"    if so, {_WINNERS[prediction['winner']]} wins {_name(prediction['heap'])}{value}")
+            lines.append(f"    if so, {WINNERS[prediction['winner']]} wins {_name(prediction['heap'])}{value}")
     return lines

@@ -3,11 +3,12 @@
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from bestplay.core.errors import plural
 from bestplay.core.numbers import exact_text
-from bestplay.show.text import columns
+from bestplay.show.text import columns, in_full
 from bestplay.show.turnbased import ties_matter
 from bestplay.turnbased.games.pirates import Pirates
 from bestplay.turnbased.result import PiratesResult
@@ -20,7 +21,7 @@ def describe_pirates(result: PiratesResult, game: Pirates) -> str:
         return "\n".join(f"{crew}\t{_share(keeps)}" for crew, keeps in enumerate(result.keeps, 1))
     if result.payoffs is None:
         return f"The shares are not known: stopped after {plural(result.positions, 'round')}."
-    voice = _Voice(game)
+    voice = Voice(game)
     lines = [*_wrap(voice.rules()), ""]
     if result.rounds:
         lines += [*_wrap(voice.prices()), "", *voice.table(result.rounds), "", *voice.reasons(result.rounds), ""]
@@ -43,12 +44,13 @@ def _wrap(text: str, indent: str = "") -> list[str]:
     return textwrap.wrap(text, 100, initial_indent=indent, subsequent_indent=indent * 2)
 
 
-class _Voice:
-    def __init__(self, game: Pirates) -> None:
-        self._game = game
+def pirate_name(game: Pirates, pirate: int) -> str:
+    return chr(ord("A") + pirate) if game.n <= 26 else f"pirate {pirate}"
 
-    def name(self, pirate: int) -> str:
-        return chr(ord("A") + pirate) if self._game.n <= 26 else f"pirate {pirate}"
+
+class Voice:
+    def __init__(self, game: Pirates) -> None:
+        self._game, self.name = game, partial(pirate_name, game)
 
     def _names(self, pirates: Iterable[int]) -> str:
         *others, last = map(self.name, pirates)
@@ -152,7 +154,7 @@ class _Voice:
             for share, size in groups[:_SHOWN]
         ]
         rest = [f"  ... and {sum(size for _, size in groups[_SHOWN:]):,} get less"] * (len(groups) > _SHOWN)
-        return [*lines, f"He has {many}. Of the others:", *columns(rows), *rest, "Every share is in --json."]
+        return [*lines, f"He has {many}. Of the others:", *columns(rows), *rest, f"Every share is in {in_full()}."]
 
     def collusion(self, pact: Mapping[str, Any], result: Any) -> list[str]:
         members = pact["members"]

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from bestplay.core.numbers import exact_text
-from bestplay.show.text import columns, label
+from bestplay.show.text import columns, in_full, label
 from bestplay.zerosum.games.markov import MarkovGame
 from bestplay.zerosum.games.tree import TreeGame
 from bestplay.zerosum.result import Mixture, ZeroSumResult
@@ -46,7 +46,7 @@ def _shown(count: int) -> int:
 
 
 def _rest(count: int) -> list[str]:
-    return [f"  and {count - _OTHERWISE:,} more; --json lists them"] * (count > _ALL_UP_TO)
+    return [f"  and {count - _OTHERWISE:,} more; {in_full()} lists them"] * (count > _ALL_UP_TO)
 
 
 def _moves(mix: Mixture) -> str:

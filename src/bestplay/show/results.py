@@ -1,38 +1,39 @@
-"""Any result as text."""
+"""Any result as text. Only the family that is needed is imported."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from bestplay.core.result import Result
-from bestplay.impartial.result import ImpartialResult
-from bestplay.show import zerosum
-from bestplay.show.impartial import describe_impartial
-from bestplay.show.pirates import describe_pirates
-from bestplay.show.turnbased import describe_turn_based
-from bestplay.turnbased.games.interval import IntervalCut
-from bestplay.turnbased.result import PiratesResult, TurnBasedResult
-from bestplay.verify.report import CheckReport
-from bestplay.zerosum.games.tree import TreeGame
-from bestplay.zerosum.result import ZeroSumResult
+from bestplay.show.text import printable
 
 
-def describe(result: Result, game: Any, everything: bool) -> str:
-    if isinstance(result, ImpartialResult):
-        return describe_impartial(result, game, everything)
-    if isinstance(result, PiratesResult):
-        return describe_pirates(result, game)
-    if isinstance(result, TurnBasedResult):
-        return describe_turn_based(
-            result, game._tree.players if isinstance(game, TreeGame) else game._names, isinstance(game, IntervalCut)
-        )
-    assert isinstance(result, ZeroSumResult)
-    return zerosum.describe(result, game)
+def describe(result: Any, everything: bool = False) -> str:
+    """With ``everything``, all the winning moves that the result lists."""
+    if result.kind == "comparison":
+        from bestplay.show.comparison import describe_comparison
+
+        return describe_comparison(result)
+    if (game := result._game) is None:
+        return repr(result)
+    if result.kind == "zero-sum":
+        from bestplay.show.zerosum import describe_zero_sum
+
+        return describe_zero_sum(result, game)
+    if result.kind == "turn-based":
+        from bestplay.show.pirates import describe_pirates
+        from bestplay.show.turnbased import describe_turn_based
+
+        return (describe_pirates if hasattr(result, "keeps") else describe_turn_based)(result, game)
+    from bestplay.show.impartial import describe_impartial, describe_sequence
+
+    return describe_sequence(result) if result.kind == "sequence" else describe_impartial(result, game, everything)
 
 
-def verdict(record: Mapping[str, Any], report: CheckReport) -> str:
-    """The first line of a passed check."""
+def describe_check(record: Mapping[str, Any], report: Any) -> str:
     if record["kind"] == "zero-sum":
-        return "The result holds." if record["status"] == "solved" else "The unfinished result's bounds hold."
-    if not report.confirmed:
-        return "Nothing in the result could be checked."
-    return "The result holds as far as it was checked." if report.unconfirmed else "The result holds."
+        verdict = "The result holds." if record["status"] == "solved" else "The unfinished result's bounds hold."
+    elif not report.confirmed:
+        verdict = "Nothing in the result could be checked."
+    else:
+        verdict = "The result holds as far as it was checked." if report.unconfirmed else "The result holds."
+    groups = ("Confirmed", report.confirmed), ("Not checked", report.unconfirmed)
+    return "\n".join([verdict, *(f"  {title}: {printable(claim)}" for title, claims in groups for claim in claims)])

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len, set_cell_size
 
+from bestplay.core.errors import on_command_line
+
 _WIDEST_LABEL = 48
 _DIRECTION_MARKS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
@@ -59,3 +61,8 @@ def within(value: float, lower: float, upper: float) -> str:
 
 def number(value: float) -> str:
     return repr(value).removesuffix(".0") if math.isfinite(value) else str(value)
+
+
+def in_full() -> str:
+    """Where to find what a summary leaves out."""
+    return "--json" if on_command_line.get() else "to_dict()"

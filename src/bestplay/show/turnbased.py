@@ -2,39 +2,45 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
-from bestplay.core.errors import plural
+from bestplay.core.errors import flag, plural
 from bestplay.core.names import plain
 from bestplay.core.numbers import exact_text
 from bestplay.core.tree import CHANCE
 from bestplay.show.text import columns, label
+from bestplay.turnbased.games.interval import IntervalCut
 from bestplay.turnbased.result import TurnBasedResult
+from bestplay.zerosum.games.tree import TreeGame
 
 _SHOWN = 20
 
 
-def describe_turn_based(result: TurnBasedResult, names: Sequence[str], cuts: bool) -> str:
-    """With ``cuts``, a move is a number of entries to keep."""
+def player_name(game: Any, player: Any) -> str:
+    names = game._tree.players if isinstance(game, TreeGame) else game._names
+    return (
+        CHANCE
+        if player == CHANCE
+        else label(names[player])
+        if names and names[player] != str(player)
+        else f"player {player}"
+    )
+
+
+def move_name(game: Any, move: Any) -> str:
+    return f"keep {move:,}" if isinstance(game, IntervalCut) else label(plain(move))
+
+
+def describe_turn_based(result: TurnBasedResult, game: Any) -> str:
+    name, move = partial(player_name, game), partial(move_name, game)
     effort = f"{plural(result.positions, 'position')}, " * bool(result.positions) + f"{result.seconds:.2f} s"
     if result.payoffs is None:
         return f"Turn-based game\n\nThe payoffs are not known.\n\nStopped: {effort}"
 
-    def name(player: Any) -> str:
-        return (
-            CHANCE
-            if player == CHANCE
-            else label(names[player])
-            if names and names[player] != str(player)
-            else f"player {player}"
-        )
-
-    def move(own: Any) -> str:
-        return f"keep {own:,}" if cuts else label(plain(own))
-
     play, first = result.play or [], result.first_moves or []
     lines = [f"Turn-based game for {plural(len(result.payoffs), 'player')}", "", "Payoffs:"]
-    lines += _some(columns([[name(player), _number(payoff)] for player, payoff in enumerate(result.payoffs)]))
+    lines += _some(columns([[name(player), payoff_text(payoff)] for player, payoff in enumerate(result.payoffs)]))
     if play:
         rows = [
             [
@@ -57,13 +63,15 @@ def ties_matter(result: TurnBasedResult, rule: str) -> list[str]:
         return ["Ties do not change the payoffs."]
     verdict = "It is not known whether ties change" if result.unique is None else "Ties change"
     if result.outcomes is None:
-        return [f"{verdict} the payoffs. These follow {rule}; --all lists the others."]
+        return [f"{verdict} the payoffs. These follow {rule}; {flag('all')} lists the others."]
     heading = (
         plural(len(result.outcomes), "outcome")
         if result.outcomes_complete
         else f"at least {len(result.outcomes):,} outcomes"
     )
-    shown = ["  " + label(", ".join(map(_number, outcome[:200])), 110) for outcome in result.outcomes[: 5 * _SHOWN]]
+    shown = [
+        "  " + label(", ".join(map(payoff_text, outcome[:200])), 110) for outcome in result.outcomes[: 5 * _SHOWN]
+    ]
     return [
         f"{verdict} the payoffs. These follow {rule}. There are {heading}:",
         *_some(shown, len(result.outcomes), 5 * _SHOWN),
@@ -75,7 +83,7 @@ def _some(lines: Sequence[str], count: int | None = None, most: int = _SHOWN) ->
     return [*lines[:most], *[f"  ... and {count - most:,} more"] * (count > most)]
 
 
-def _number(number: Any) -> str:
+def payoff_text(number: Any) -> str:
     if number is None:
         return "dies"
     text = label(exact_text(number), 60)

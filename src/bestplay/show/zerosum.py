@@ -8,7 +8,7 @@ from typing import Any
 from bestplay.core.errors import plural
 from bestplay.core.numbers import Exact, exact_text
 from bestplay.show.policies import policies
-from bestplay.show.text import columns, label, number, within
+from bestplay.show.text import columns, in_full, label, number, within
 from bestplay.zerosum.games.markov import MarkovGame
 from bestplay.zerosum.games.matrix import MatrixGame
 from bestplay.zerosum.games.shards import is_dask_array
@@ -23,14 +23,13 @@ _LONGEST_FRACTION = 200
 _LONGEST_NAME = 300
 
 
-def describe(result: ZeroSumResult, game: object) -> str:
-    lines = [_heading(game), "", *columns(_summary(result), indent="")]
+def describe_zero_sum(result: ZeroSumResult, game: object) -> str:
+    lines = [heading(game), "", *columns(summary(result), indent="")]
     if isinstance(game, TreeGame | MarkovGame):
-        return "\n".join([*lines, *policies(result, game), "", _effort(result)])
-    aims = ("minimises", "maximises") if result.options.get("minimize") else ("maximises", "minimises")
+        return "\n".join([*lines, *policies(result, game), "", effort(result)])
     for side, aim, mix, losses in (
-        ("Row", aims[0], result.row, result.row_losses),
-        ("Column", aims[1], result.col, result.col_losses),
+        ("Row", aims(result)[0], result.row, result.row_losses),
+        ("Column", aims(result)[1], result.col, result.col_losses),
     ):
         among = (
             f"of {len(mix) + len(losses):,}"
@@ -39,10 +38,14 @@ def describe(result: ZeroSumResult, game: object) -> str:
         )
         lines += ["", f"{side} player ({aim}) plays {len(mix):,} {among}:"]
         lines += _played(mix) + _unused(losses)
-    return "\n".join([*lines, "", _effort(result)])
+    return "\n".join([*lines, "", effort(result)])
 
 
-def _effort(result: ZeroSumResult) -> str:
+def aims(result: ZeroSumResult) -> tuple[str, str]:
+    return ("minimises", "maximises") if result.options.get("minimize") else ("maximises", "minimises")
+
+
+def effort(result: ZeroSumResult) -> str:
     how, counts = list(result.stages), [plural(result.iterations, "iteration")]
     if result.noise:
         how += [f"noise {result.noise}", *([] if result.seed is None else [f"seed {result.seed}"])]
@@ -52,7 +55,7 @@ def _effort(result: ZeroSumResult) -> str:
     return f"Method {result.method}{detail}: {', '.join(counts)}, {result.seconds:.2f} s"
 
 
-def _heading(game: object) -> str:
+def heading(game: object) -> str:
     if is_dask_array(game):
         return "Zero-sum game, {:,} × {:,}, as a Dask array".format(*game.shape)  # type: ignore[attr-defined]
     if isinstance(game, TreeGame):
@@ -83,7 +86,7 @@ def _size(count: int) -> str:
     return f"{count:,}" if count < 10**9 else f"{Decimal(count):.2e}".replace("e+", "e")
 
 
-def _summary(result: ZeroSumResult) -> list[list[str]]:
+def summary(result: ZeroSumResult) -> list[list[str]]:
     gap = result.upper - result.lower
     value = within(result.value, result.lower, result.upper)
     bounds = f"{number(result.lower)} <= value <= {number(result.upper)}  (gap {gap:.2g})"
@@ -122,7 +125,7 @@ def _summary(result: ZeroSumResult) -> list[list[str]]:
 
 def _fraction(value: Exact) -> str:
     text = exact_text(value)
-    return text if len(text) <= _LONGEST_FRACTION else f"({len(text) - 1:,} digits; see --json)"
+    return text if len(text) <= _LONGEST_FRACTION else f"({len(text) - 1:,} digits; see {in_full()})"
 
 
 def _played(mix: Mixture) -> list[str]:
@@ -135,7 +138,7 @@ def _played(mix: Mixture) -> list[str]:
     lines = columns(cells)
     if count < len(mix):
         rest = max(0.0, 1 - sum(mix[strategy] for strategy in shown))
-        lines.append(f"  and {len(mix) - count:,} more, with {rest:.3g} in all; --json lists them")
+        lines.append(f"  and {len(mix) - count:,} more, with {rest:.3g} in all; {in_full()} lists them")
     return lines
 
 

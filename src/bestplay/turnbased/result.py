@@ -65,7 +65,7 @@ class TurnBasedResult(Result):
         return self._adviser(question, position)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_adviser": None}
+        return super().__getstate__() | {"_adviser": None}
 
     def _fields(self, storable: bool) -> dict[str, Any]:
         fields = {name: stored(getattr(self, name)) for name in self._STORED}

@@ -24,7 +24,7 @@ class Noise:
     def __str__(self) -> str:
         return self.kind if self.scale is None else f"{self.kind}:{self.scale!r}".removesuffix(".0")
 
-    def source(self, rng: np.random.Generator, scale: float) -> Draw:
+    def source(self, rng: "np.random.Generator", scale: float) -> Draw:
         """A function that draws fresh arrays of this kind of noise, at ``scale``."""
 
         def draw(shape: Any = ()) -> Floats:

@@ -1,6 +1,6 @@
 """The options of a zero-sum solve, validated once."""
 
-import secrets
+import random
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -60,7 +60,7 @@ class Options:
         if self.seed is not None:
             self.seed = validate.whole(flag("seed"), self.seed)
         elif self.method in PERTURBED:
-            self.seed = secrets.randbits(32)
+            self.seed = random.SystemRandom().getrandbits(32)
 
     def share(self, direct: bool) -> float:
         """The default eps, as a share of the payoff range. ``direct`` is for games that are solved in seconds."""

@@ -4,7 +4,6 @@ import math
 from typing import Any
 
 from bestplay.core.budget import Budget, attempt
-from bestplay.core.errors import InputError, flag
 from bestplay.zerosum import run
 from bestplay.zerosum.dag.auto import solve_on_dags
 from bestplay.zerosum.games.oracle import OracleGame
@@ -20,9 +19,6 @@ from bestplay.zerosum.result import ZeroSumResult
 
 
 def solve_implicit(game: OracleGame | StructuredGame, options: Options, budget: Budget) -> ZeroSumResult:
-    for option in ("max_entropy", "clusters"):
-        if getattr(options, option) is not None and getattr(options, option) is not False:
-            raise InputError(f"{flag(option)} needs a game whose strategies are listed in a matrix")
     with budget.unlimited():
         graphs = Trees if isinstance(game, SequenceForm) else Dags
         kind = Functions(game, options, budget) if isinstance(game, OracleGame) else graphs(game, options)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from bestplay.core.arrays import Floats, Indices, spread
-from bestplay.core.budget import Budget, Stop, attempt
+from bestplay.core.budget import Budget, Stop, attempt, meanwhile
 from bestplay.core.errors import InputError, brief, flag, warn
 from bestplay.core.names import find_label
 from bestplay.zerosum import run
@@ -50,7 +50,7 @@ METHODS: dict[str, Callable[[Search], None]] = {"auto": auto, "lp": direct, "cfr
 def solve_matrix(game: MatrixGame, options: Options, budget: Budget) -> ZeroSumResult:
     sharded = isinstance(game, ShardedGame)
     aside = math.prod(game.shape) > _HASHED_ASIDE and not sharded
-    fingerprint = _meanwhile(game._fingerprint) if aside else game._fingerprint
+    fingerprint = meanwhile(game._fingerprint).result if aside else game._fingerprint
     search = Search((ShardedPayoffs if sharded else Payoffs)(game._split[1]), budget)
     payoffs = search.payoffs
     held = not payoffs.streamed or payoffs.size <= _DIRECT_ENTRIES
@@ -115,16 +115,6 @@ def solve_matrix(game: MatrixGame, options: Options, budget: Budget) -> ZeroSumR
         history=search.history.bounds(float(game._split[0]) + payoffs.shift, payoffs.scale),
         **run.statistics(options, budget),
     )
-
-
-def _meanwhile(work: Callable[[], str]) -> Callable[[], str]:
-    """Start work on another thread, and give the function that waits for it."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    pool = ThreadPoolExecutor(1)
-    outcome = pool.submit(work).result
-    pool.shutdown(wait=False)
-    return outcome
 
 
 def _start(game: MatrixGame, start: Any) -> tuple[int, int]:

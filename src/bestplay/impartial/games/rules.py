@@ -72,6 +72,10 @@ def mex(values: Container[int]) -> int:
     return least
 
 
+def are_heaps(position: object) -> bool:
+    return isinstance(position, tuple) and all(type(heap) is int and heap >= 0 for heap in position)
+
+
 def listed(positions: Positions) -> Sequence[Any]:
     """Positions as Python objects."""
     return positions.tolist() if isinstance(positions, np.ndarray) else positions

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bestplay.core.budget import Budget
+from bestplay.core.kernel import announce_compilation
 from bestplay.impartial.heaps.source import Refused
 from bestplay.impartial.heaps.translate import Program
 
@@ -42,6 +43,7 @@ class CompiledRule:
     def _compile(self, values: NDArray[Any]) -> None:
         from bestplay.impartial.heaps.checked import kernel_of
 
+        announce_compilation()
         try:
             with warnings.catch_warnings(action="ignore"):
                 self._kernel = self._kernel or kernel_of(self._program)

@@ -1,6 +1,6 @@
 """The rules of the pirates' bargain. Pirates count from 0, the most senior first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -43,6 +43,9 @@ class Pirates:
     def _price(self, share: int | None) -> int:
         """What the vote costs of a pirate who counts on this if the proposal fails."""
         return 0 if share is None else share + self.bloodthirsty
+
+    def _cheapest_first(self, prices: Mapping[int, int]) -> list[int]:
+        return sorted(prices, key=lambda pirate: (prices[pirate], -pirate if self.ties == "junior" else pirate))
 
     def _fingerprint(self) -> str:
         voting = str(self.rule) if self.votes is None else self.votes[: self.n]

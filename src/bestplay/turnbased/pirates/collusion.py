@@ -18,7 +18,7 @@ Payments = tuple[dict[int, int], dict[int, int]]
 def _cheapest(game: Pirates, prices: dict[int, int], votes: int) -> Payments | None:
     if votes > len(prices):
         return None
-    order = sorted(prices, key=lambda pirate: (prices[pirate], -pirate if game.ties == "junior" else pirate))
+    order = game._cheapest_first(prices)
     paid = {pirate: prices[pirate] for pirate in order[: max(votes, 0)]}
     spare = prices[order[len(paid)]] if len(paid) < len(order) else None
     return paid, {pirate: price for pirate, price in paid.items() if price != spare}

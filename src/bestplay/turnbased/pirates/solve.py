@@ -85,7 +85,7 @@ def _bargain(game: Pirates, everything: bool, answer: dict[str, Any], budget: Bu
         _adviser=partial(_advise, game, known),
     )
     if game.n <= _EXPLAINED:
-        answer["rounds"] = [_explained(game, known, crew) for crew in range(1, game.n + 1)]
+        answer["rounds"] = [explained(game, known, crew) for crew in range(1, game.n + 1)]
     if everything:
         cautious = (proposals, passed.count == len(proposals))
         outcomes, complete = cautious if game.ties == "cautious" else _outcomes(game, known, most, budget)
@@ -96,10 +96,10 @@ def _bargain(game: Pirates, everything: bool, answer: dict[str, Any], budget: Bu
         answer["coalitions"] = minimal_coalitions(game, payoffs, budget)
 
 
-def _explained(game: Pirates, known: Sequence[Round], crew: int) -> dict[str, Any]:
+def explained(game: Pirates, known: Sequence[Round], crew: int) -> dict[str, Any]:
     proposer, fear = game.n - crew, _alone(game, known, crew - 1)[1]
     prices = {pirate: game._price(fear[pirate]) for pirate in range(proposer + 1, game.n)}
-    order = sorted(prices, key=lambda pirate: (prices[pirate], -pirate if game.ties == "junior" else pirate))
+    order = game._cheapest_first(prices)
     bought, enough = sorted(order[: game._to_win(crew)]), game._to_win(crew) < crew
     return {
         "crew": crew,

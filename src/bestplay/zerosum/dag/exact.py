@@ -83,16 +83,14 @@ def _eliminate(
     """Unknowns that the equations leave free keep their guess."""
     from flint import fmpq, fmpq_mat
 
+    from bestplay.zerosum.matrix.exact_pivots import pivot_columns
+
     columns, matrix = {name: k for k, name in enumerate(names)}, fmpq_mat(len(equations), len(names))
     for row, equation in enumerate(equations):
         for name, number in equation.items():
             matrix[row, columns[name]] = fmpq(number.numerator, number.denominator)
     reduced, rank = matrix.rref()
-    pivots, column = [], 0
-    for row in range(rank):
-        while reduced[row, column] == 0:
-            column += 1
-        pivots.append(column)
+    pivots = pivot_columns(reduced, rank)
     if columns[ALWAYS] in pivots:
         return None
     free = sorted(set(columns.values()) - set(pivots))

@@ -27,12 +27,12 @@ class Entries:
     typed: Callable[[int], Sequence[object]] | None = None
 
 
-def read_entries(source: object, place: Place) -> Entries:
+def read_entries(source: Any, place: Place) -> Entries:
     """Accept nested lists, an array or a SciPy sparse matrix. A real array is not copied."""
     sparse = sys.modules.get("scipy.sparse")
     if sparse is not None and sparse.issparse(source):
         return _from_sparse(source, place)
-    if isinstance(source, np.ma.MaskedArray) and source.ndim == 2 and np.ma.is_masked(source):
+    if "numpy.ma" in sys.modules and np.ma.is_masked(source) and np.ndim(source) == 2:
         row, col = np.argwhere(np.ma.getmaskarray(source))[0]
         raise InputError(f"{place(row, col)}: the payoff is masked, and every cell needs a number")
     if not hasattr(source, "__array__"):

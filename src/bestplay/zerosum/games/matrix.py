@@ -31,6 +31,9 @@ class MatrixGame:
         InputError: If the table is empty or ragged, or a cell is no finite number.
     """
 
+    #: Whether a strategy is a number of troops for each field, which a plot can show.
+    _battlefields = False
+
     def __init__(
         self,
         payoffs: object,

@@ -1,5 +1,6 @@
 """A zero-sum game known only through its payoffs and two best-response functions."""
 
+from bestplay.core.names import require_hashable
 import hashlib
 import numbers
 from collections.abc import Callable, Hashable, Mapping
@@ -142,10 +143,7 @@ class OracleGame:
 def _strategy(value: object, source: str) -> Hashable:
     if isinstance(value, np.generic):
         value = value.item()
-    try:
-        hash(value)
-    except TypeError:
-        raise InputError(f"{source} {brief(value)}, which is not hashable; use a tuple") from None
+    require_hashable(value, source)
     if value is None or _has_nan(value):
         raise InputError(f"{source} {brief(value)}, which is not a strategy")
     return value

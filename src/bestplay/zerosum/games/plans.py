@@ -1,5 +1,6 @@
 """One player's pure strategies, as the paths through a graph whose edges carry features."""
 
+from bestplay.core.names import is_hashable, require_hashable
 import graphlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
@@ -145,15 +146,14 @@ def _explore(start: Hashable, moves: Callable[[Any], Any]) -> tuple[Sequence[Has
     """The nodes in the order found, and the edges between their numbers."""
     if not callable(moves):
         raise InputError(f"moves must be a function, not {brief(moves)}")
-    if not _hashable(start):
-        raise InputError(f"the start must be hashable, not {brief(start)}")
+    require_hashable(start, "the start is")
     nodes, numbers = [start], {start: 0}
     edges: list[tuple[int, int, Any]] = []
     for tail, node in enumerate(nodes):
         with blame(lambda node=node: f"moves({brief(node)})"):  # type: ignore[misc]
             given = moves(node)
             for move in given.items() if isinstance(given, Mapping) else given or ():
-                if not isinstance(move, tuple) or len(move) != 2 or not _hashable(move):
+                if not isinstance(move, tuple) or len(move) != 2 or not is_hashable(move):
                     raise InputError(
                         f"moves({brief(node)}) must yield hashable (feature, next node) pairs, not {brief(move)}"
                     )
@@ -166,9 +166,3 @@ def _explore(start: Hashable, moves: Callable[[Any], Any]) -> tuple[Sequence[Has
     return nodes, edges
 
 
-def _hashable(value: object) -> bool:
-    try:
-        hash(value)
-    except TypeError:
-        return False
-    return True

@@ -28,6 +28,9 @@ class StructuredGame:
         InputError: If a payoff is no finite number, or names a feature that no move has.
     """
 
+    #: Whether a strategy is a number of troops for each field, which a plot can show.
+    _battlefields = False
+
     def __init__(
         self, rows: DecisionDag, cols: DecisionDag, payoffs: Mapping[tuple[Hashable, Hashable], object]
     ) -> None:

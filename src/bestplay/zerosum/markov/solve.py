@@ -15,7 +15,7 @@ import numpy as np
 from bestplay.core.arrays import Floats, same_shape
 from bestplay.core.budget import Budget, Stop, attempt
 from bestplay.core.checkpoint import State
-from bestplay.core.errors import InputError, InputWarning, flag, warn
+from bestplay.core.errors import InputWarning, warn
 from bestplay.core.result import Evidence
 from bestplay.zerosum import run
 from bestplay.zerosum.games.markov import MarkovGame
@@ -65,9 +65,6 @@ class _Best:
 
 
 def solve_markov(game: MarkovGame, options: Options, budget: Budget) -> ZeroSumResult:
-    for option in ("max_entropy", "clusters"):
-        if getattr(options, option):
-            raise InputError(f"{flag(option)} needs a game whose strategies are listed in a matrix")
     if options.exact:
         warn(
             "a Markov game is solved in floats, since its value may be irrational; its bounds are proved",
@@ -82,9 +79,10 @@ def solve_markov(game: MarkovGame, options: Options, budget: Budget) -> ZeroSumR
 
     def work() -> None:
         with run.quietly(), budget.keeping("policies", lambda: {"done": best.done, **best.arrays()}):
-            _backward(model, stages, best, budget) if game.horizon else _improve(
-                model, stages, best, goal, budget, history
-            )
+            if game.horizon:
+                _backward(model, stages, best, budget)
+            else:
+                _improve(model, stages, best, goal, budget, history)
 
     stopped_by = attempt(work)
     if stopped_by in (None, "precision"):

@@ -36,9 +36,7 @@ class Stages:
 
     def _by_pivots(self, stage: Floats) -> tuple[Floats, Floats] | None:
         matrix = (stage - stage.min()) / np.ptp(stage)
-        tableau = Tableau(matrix[:1, :1])
-        tableau.add_rows(matrix[1:, :1])
-        tableau.add_cols(matrix[:, 1:])
+        tableau = Tableau.of(matrix)
         if not tableau.optimise(self._budget, count=False):
             return None
         x, y = tableau.strategies()

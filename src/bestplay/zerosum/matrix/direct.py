@@ -45,9 +45,7 @@ def _simplex(search: Search, work: float) -> None:
     rows[[0, payoffs.safest_row]] = payoffs.safest_row, 0
     cols[[0, payoffs.safest_col]] = payoffs.safest_col, 0
     matrix = payoffs.part(rows, cols)
-    tableau = Tableau(matrix[:1, :1])
-    tableau.add_rows(matrix[1:, :1])
-    tableau.add_cols(matrix[:, 1:])
+    tableau = Tableau.of(matrix)
     optimal = False
     try:
         optimal = tableau.optimise(search.budget, work=work)

@@ -82,10 +82,14 @@ class Side:
 
 def _independent(matrix: Any) -> list[int]:
     """The first columns that are linearly independent. What is so modulo a prime is so in the rationals."""
-    reduced, rank = matrix.rref()
+    return pivot_columns(*matrix.rref())
+
+
+def pivot_columns(reduced: Any, rank: int) -> list[int]:
+    """Of a FLINT matrix in reduced echelon form."""
     found, col = [], 0
     for row in range(rank):
-        while int(reduced[row, col]) == 0:
+        while not reduced[row, col]:
             col += 1
         found.append(col)
     return found

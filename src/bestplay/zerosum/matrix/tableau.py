@@ -35,6 +35,14 @@ class Tableau:
         self.work = 0
         self._runs, self._spent = 0, 0.0
 
+    @classmethod
+    def of(cls, matrix: Floats) -> "Tableau":
+        """A whole game, with its first entry as the basis."""
+        tableau = cls(matrix[:1, :1])
+        tableau.add_rows(matrix[1:, :1])
+        tableau.add_cols(matrix[:, 1:])
+        return tableau
+
     def add_rows(self, payoffs: Floats) -> None:
         """Add rows, given by their payoffs against all columns so far."""
         table, m = self._table, self._m

@@ -85,7 +85,7 @@ class Several:
     much. So they need not wait for this round's exact responses, and are asked for together with them.
     """
 
-    def __init__(self, contest: Contest, noise: Noise, rng: np.random.Generator, count: int) -> None:
+    def __init__(self, contest: Contest, noise: Noise, rng: "np.random.Generator", count: int) -> None:
         self._contest, self._noise, self._rng, self._count = contest, noise, rng, count
 
     def order(self) -> None:
@@ -115,7 +115,9 @@ class Adaptive:
     it does not matter how many noisy terms an oracle adds up.
     """
 
-    def __init__(self, contest: Contest, noise: Noise, rng: np.random.Generator, also_exact: bool = False) -> None:
+    def __init__(
+        self, contest: Contest, noise: Noise, rng: "np.random.Generator", also_exact: bool = False
+    ) -> None:
         self._contest, self._noise, self._rng, self._also_exact = contest, noise, rng, also_exact
         self.shares = [1.0, 1.0]
 

@@ -1,0 +1,1 @@
+"""A person plays a solved game against best play."""

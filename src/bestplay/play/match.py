@@ -1,0 +1,95 @@
+"""What the conversation needs to know of any game."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
+
+from bestplay.core.errors import InputError, brief
+from bestplay.core.numbers import as_exact
+
+T = TypeVar("T")
+LISTED = 30
+
+
+class Step(NamedTuple):
+    """The next state, or None once the game is over, and what to say of the way there."""
+
+    state: Any
+    lines: list[str]
+
+
+class Match(ABC):
+    """A state is never changed, so undo only has to remember it. The person is to move in each."""
+
+    @abstractmethod
+    def begin(self) -> Step:
+        """Say what is played, and go on to the person's first turn."""
+
+    @abstractmethod
+    def view(self, state: Any) -> list[str]: ...
+
+    @abstractmethod
+    def moves(self, state: Any) -> list[str]:
+        """What may be typed."""
+
+    @abstractmethod
+    def hint(self, state: Any) -> list[str]: ...
+
+    @abstractmethod
+    def move(self, state: Any, text: str) -> Step:
+        """Make the person's move, judge it, and go on to the next turn. Raises `InputError` unless it is legal."""
+
+
+def tokens(text: str) -> list[str]:
+    """The words and numbers of a move, whatever stands between them."""
+    return re.findall(r"(?<![\w)\]])-?\d+(?:[./]\d+)?(?!\w)|\w+", text.casefold())
+
+
+def choose(text: str, named: Sequence[tuple[str, T]]) -> T:
+    """The choice with this name, this place in the list as in #2, or a name that starts so."""
+    if (place := re.fullmatch(r"#([1-9]\d{0,8})", text)) and int(place[1]) <= len(named):
+        return named[int(place[1]) - 1][1]
+    typed = tokens(text)
+    for fits in (
+        lambda name: name == text,
+        lambda name: typed and tokens(name) == typed,
+        lambda name: text[:1].isalpha() and name.casefold().startswith(text.casefold()),
+    ):
+        found = [choice for name, choice in named if fits(name)]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise InputError(f"{brief(text)} could be more than one move")
+    raise illegal(text)
+
+
+def illegal(text: str) -> InputError:
+    return InputError(f"{brief(text)} is not a legal move")
+
+
+def listing(names: Iterable[str]) -> list[str]:
+    shown = list(islice(names, LISTED + 1))
+    return [
+        *(f"  #{place:<3}{name}" for place, name in enumerate(shown[:LISTED], 1)),
+        *["  ..."] * (len(shown) > LISTED),
+    ]
+
+
+def seat(who: str, count: int, names: Sequence[str] = ()) -> int:
+    """The number of the player that ``--player`` names."""
+    words = {"first": 0, "second": 1, "row": 0, "col": 1, "column": 1}
+    words |= {name.casefold(): number for number, name in enumerate(names) if not name.isdecimal()}
+    number = words.get(who.casefold(), as_exact(who))
+    if not isinstance(number, int) or not 0 <= number < count:
+        known = f", or one of {', '.join(names[:26])}" * any(not name.isdecimal() for name in names)
+        raise InputError(
+            f"--player must be first, second, or a number from 0 to {count - 1}{known}; not {brief(who)}"
+        )
+    return number
+
+
+def amount(number: Any) -> str:
+    """A float, without the rounding that would show a 0 as something else."""
+    return f"{float(number) + 0.0:.6g}"

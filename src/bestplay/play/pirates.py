@@ -1,0 +1,144 @@
+"""Play one of the pirates: vote on the others' proposals, and make your own."""
+
+import random
+import re
+from typing import Any, NamedTuple
+
+from bestplay.core.errors import InputError, plural
+from bestplay.core.numbers import parse_number
+from bestplay.play.match import Match, Step, choose, listing, seat
+from bestplay.show.pirates import Voice
+from bestplay.show.text import label
+from bestplay.turnbased.games.pirates import Pirates
+from bestplay.turnbased.pirates.rounds import rounds
+from bestplay.turnbased.pirates.solve import explained
+from bestplay.turnbased.result import PiratesResult
+
+_MOST = 1000
+_VOTES = [("yes", True), ("no", False)]
+
+
+class _Round(NamedTuple):
+    """``offer`` has a share for each pirate, if the person is to vote on it."""
+
+    proposer: int
+    offer: list[int] | None
+
+
+class PiratesMatch(Match):
+    def __init__(self, game: Pirates, result: PiratesResult, player: str, rng: random.Random) -> None:
+        if game.n > _MOST:
+            raise InputError(f"play takes a crew of up to {_MOST:,} pirates")
+        self._game, self._voice, self._known = game, Voice(game), list(rounds(game))
+        self._name = self._voice.name
+        self._person = seat(player, game.n, [self._name(pirate) for pirate in range(game.n)] * (game.n <= 26))
+
+    def _facts(self, proposer: int) -> dict[str, Any]:
+        return explained(self._game, self._known, self._game.n - proposer)
+
+    def _split(self, proposer: int, shares: Any) -> str:
+        return label(", ".join(f"{self._name(k)} {shares[k]}" for k in range(proposer, self._game.n)), 300)
+
+    def _next(self, proposer: int, lines: list[str]) -> Step:
+        if proposer == self._person == self._game.n - 1:
+            return Step(None, [*lines, f"You are alone, and keep all {self._game.coins:,} coins."])
+        if proposer == self._person:
+            return Step(_Round(proposer, None), lines)
+        shares = self._facts(proposer)["shares"]
+        if shares[proposer] is None:  # nothing can save him
+            shares = [self._game.coins * (pirate == proposer) for pirate in range(self._game.n)]
+        return Step(_Round(proposer, shares), lines)
+
+    def begin(self) -> Step:
+        return self._next(0, [self._voice.rules(), f"You are {self._name(self._person)}."])
+
+    def view(self, state: _Round) -> list[str]:
+        if state.offer is not None:
+            return [
+                f"{self._name(state.proposer)} proposes {self._split(state.proposer, state.offer)}.",
+                "Do you vote yes or no?",
+            ]
+        votes, last = (
+            plural(self._game._to_win(self._game.n - state.proposer), "vote"),
+            self._name(self._game.n - 1),
+        )
+        return [
+            f"{self._game.n - state.proposer} are aboard, and you must win {votes} of the others.",
+            "Propose a share for each, from you down. Or name those you pay, as in "
+            f"{last.removeprefix('pirate ')}=1, and keep the rest.",
+        ]
+
+    def moves(self, state: _Round) -> list[str]:
+        return listing(["yes", "no"]) if state.offer is not None else self.view(state)[1:]
+
+    def _otherwise(self, proposer: int) -> str:
+        share = self._facts(proposer + 1)["shares"][self._person]
+        return "you would die" if share is None else f"you would get {share:,}"
+
+    def _should_accept(self, state: Any) -> bool:
+        return bool(state.offer[self._person] >= self._facts(state.proposer)["prices"][self._person])
+
+    def hint(self, state: _Round) -> list[str]:
+        facts = self._facts(state.proposer)
+        if state.offer is not None:
+            vote = "yes" if self._should_accept(state) else "no"
+            return [
+                f"Vote {vote}: you are offered {state.offer[self._person]:,}, and if it fails "
+                f"{self._otherwise(state.proposer)}."
+            ]
+        if facts["shares"][self._person] is None:
+            return ["No proposal can pass: the votes cost more than you have, or there are too few."]
+        prices = label(
+            ", ".join(f"{self._name(k)} {price}" for k, price in enumerate(facts["prices"]) if price is not None),
+            300,
+        )
+        return [f"The votes cost: {prices}. Buy the cheapest: {self._split(state.proposer, facts['shares'])}."]
+
+    def _proposal(self, text: str) -> list[int]:
+        game, shares = self._game, [0] * self._game.n
+        pairs = re.findall(
+            r"([A-Za-z])\s*[=:]?\s*([^\s,;=]+)" if game.n <= 26 else r"(\d{1,9})\s*=\s*([^\s,;=]+)", text
+        )
+        if pairs and re.search("[A-Za-z]" if game.n <= 26 else "=", re.sub(r"\de\d", "", text)):
+            given = {ord(name.upper()) - ord("A") if game.n <= 26 else int(name): word for name, word in pairs}
+        else:
+            given = dict(enumerate(re.findall(r"[^\s,;]+", text), self._person))
+            if len(given) != game.n - self._person:
+                raise InputError(f"give {game.n - self._person} shares, one for each pirate aboard")
+        for pirate, word in given.items():
+            share = parse_number(word)
+            if not self._person <= pirate < game.n or not isinstance(share, int) or share < 0:
+                raise InputError("each share is a whole number of coins, for a pirate who is aboard")
+            shares[pirate] = share
+        if self._person not in given:
+            shares[self._person] = max(0, game.coins - sum(shares))
+        if sum(shares) != game.coins:
+            raise InputError(f"the shares add up to {sum(shares):,}, and there are {game.coins:,} coins")
+        return shares
+
+    def move(self, state: _Round, text: str) -> Step:
+        proposer, facts, voting = state.proposer, self._facts(state.proposer), state.offer is not None
+        shares, prices = state.offer or self._proposal(text), facts["prices"]
+        votes = {k: shares[k] >= prices[k] for k in range(proposer + 1, self._game.n)}
+        lines = []
+        if voting:
+            votes[self._person] = choose(text, _VOTES)
+            if votes[self._person] != self._should_accept(state):
+                lines.append(
+                    f"That is against your interest: you are offered {shares[self._person]:,}, and if it fails "
+                    f"{self._otherwise(proposer)}."
+                )
+        ayes = [self._name(k) for k, vote in votes.items() if vote]
+        lines.append(f"Of the others, {label(', '.join(ayes), 200) if ayes else 'nobody'} voted yes.")
+        best = facts["shares"][self._person]
+        if len(ayes) >= self._game._to_win(self._game.n - proposer):
+            overpaid = (
+                [f"You paid more than you had to. {self.hint(state)[0]}"]
+                if not voting and shares[self._person] < best
+                else []
+            )
+            return Step(None, [*lines, f"It passes, and you get {shares[self._person]:,}.", *overpaid])
+        if voting:
+            return self._next(proposer + 1, [*lines, f"It fails, and {self._name(proposer)} goes overboard."])
+        why = "A pirate votes no unless he gets his price, which follows from what he gets without you."
+        return Step(None, [*lines, f"It fails, and you go overboard. {why}", *self.hint(state)])

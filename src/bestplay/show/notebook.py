@@ -1,0 +1,56 @@
+"""A result as HTML. Every piece of text is escaped, and hidden from MathJax, so labels stay text."""
+
+import heapq
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import Any
+
+from bestplay.show.comparison import comparison_rows
+from bestplay.show.results import describe
+from bestplay.show.text import label
+from bestplay.show.zerosum import aims, effort, heading, summary
+from bestplay.zerosum.result import Mixture
+
+_LINES, _STRATEGIES = 200, 20
+
+
+def as_html(result: Any) -> str:
+    if result.kind == "comparison":
+        header, *rows = comparison_rows(result)
+        body = _table(header, (map(_text, row) for row in rows[:_LINES]), len(rows) - _LINES)
+    elif result.kind == "zero-sum" and result._game is not None and isinstance(result.row, Mixture):
+        sides = zip(("Row", "Column"), aims(result), (result.row, result.col), strict=True)
+        tables = "".join(_strategy(f"{side} player ({aim})", mix) for side, aim, mix in sides)
+        body = (
+            f"<p>{_text(heading(result._game))}</p>{_table((), (map(_text, row) for row in summary(result)))}"
+            f'<div style="display:flex;flex-wrap:wrap;gap:2em;align-items:flex-start">{tables}</div>'
+            f"<p><small>{_text(effort(result))}</small></p>"
+        )
+    else:
+        lines = describe(result).splitlines()
+        lines[_LINES:] = [f"... and {len(lines) - _LINES:,} more lines"] * (len(lines) > _LINES)
+        body = "<pre>" + escape("\n".join(lines)) + "</pre>"
+    return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
+
+
+def _text(text: str) -> str:
+    """MathJax pairs dollar signs only within one element."""
+    return escape(text).replace("$", "<span>$</span>")
+
+
+def _table(header: Sequence[str], rows: Iterable[Iterable[str]], more: int = 0) -> str:
+    def line(tag: str, cells: Iterable[str]) -> str:
+        return "<tr>" + "".join(f'<{tag} style="text-align:left">{cell}</{tag}>' for cell in cells) + "</tr>"
+
+    top = f"<thead>{line('th', map(_text, header))}</thead>" if header else ""
+    rest = line("td", [f"and {more:,} more"]) * (more > 0)
+    return f"<table>{top}<tbody>{''.join(line('td', row) for row in rows)}{rest}</tbody></table>"
+
+
+def _strategy(title: str, mix: Mixture) -> str:
+    exact, rows = mix.exact_probability, []
+    for strategy in heapq.nlargest(_STRATEGIES, mix, key=mix.__getitem__):
+        share = label(exact[strategy]) if exact and exact[strategy].denominator < 10**20 else f"{mix[strategy]:.6g}"
+        bar = f'<div style="background:#4477aa;height:0.8em;width:{10 * mix[strategy]:.2f}em"></div>'
+        rows.append([_text(label(strategy)), _text(share), bar])
+    return _table([title, "probability", ""], rows, len(mix) - _STRATEGIES)

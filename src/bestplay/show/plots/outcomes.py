@@ -1,0 +1,24 @@
+"""Who wins the positions near an impartial game's start, as colours."""
+
+from typing import Any
+
+from bestplay.core.budget import Budget, Stop
+from bestplay.core.errors import InputError
+from bestplay.core.pace import Pace
+from bestplay.impartial.games.whole import Whole
+from bestplay.impartial.search.outcomes import all_outcomes
+
+WON, LOST, DRAWN = "#e4ebf5", "#ffaaaa", "#eeeebb"
+KEY = {WON: "the player to move wins", LOST: "the player to move loses", DRAWN: "a draw"}
+
+
+def colours_from(whole: Whole, starts: list[Any], misere: bool, most: int) -> dict[Any, str]:
+    """Of every state that play can reach, breadth first. There are none if they are too many."""
+    try:
+        lengths = all_outcomes(whole, starts, misere, Pace(Budget(time_limit=10), most))
+    except (Stop, InputError):
+        return {}
+    return {
+        state: DRAWN if length is None else WON if (length + misere) % 2 else LOST
+        for state, length in lengths.items()
+    }

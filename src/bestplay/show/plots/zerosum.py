@@ -1,0 +1,131 @@
+"""A zero-sum result: the strategies in the form that suits the game, and beside them the bounds of a long run."""
+
+import heapq
+from typing import Any
+
+import numpy as np
+
+from bestplay.catalog.routes import Routes
+from bestplay.show.plots.blotto import draw_troops
+from bestplay.show.plots.canvas import BLUE, RED, name_ticks, whole_ticks
+from bestplay.show.plots.policies import draw_policies
+from bestplay.show.plots.routes import MOST_NODES, draw_routes
+from bestplay.show.zerosum import aims, summary
+from bestplay.zerosum.games.matrix import MatrixGame
+from bestplay.zerosum.games.structured import StructuredGame
+from bestplay.zerosum.options import ORACLE_METHODS
+from bestplay.zerosum.result import Mixture, ZeroSumResult
+
+_SHOWN, _WITH_NUMBERS = 40, 10
+
+
+def draw_zero_sum(figure: Any, result: ZeroSumResult, game: Any) -> None:
+    part, iterative = figure, result.method in (*ORACLE_METHODS, "cfr") or len(result.history) > 10
+    if iterative and len(result.history) > 1:
+        part, side = figure.subfigures(1, 2, width_ratios=(2, 1))
+        _bounds(side, result)
+    routes = game._plans[1] if isinstance(game, StructuredGame) else None
+    if getattr(game, "_battlefields", False):
+        size = draw_troops(part, result)
+    elif isinstance(routes, Routes) and (routes._network.grid or len(routes._network.names) <= MOST_NODES):
+        size = draw_routes(part, result, routes._network)
+    elif isinstance(game, MatrixGame):
+        size = _heat_map(part, result, game)
+    else:
+        size = _bars(part, result) if isinstance(result.row, Mixture) else draw_policies(part, result, game)
+    figure.set_size_inches(size[0] * (1 if part is figure else 1.5), size[1])
+    figure.suptitle(f"Value {summary(result)[0][1]}"[:100])
+
+
+def _bounds(part: Any, result: ZeroSumResult) -> None:
+    steps, lower, upper = np.clip(np.array(result.history).T, -1e300, 1e300)
+    top, bottom = part.subplots(2, sharex=True)
+    top.plot(steps, upper, color=RED, label="upper")
+    top.plot(steps, lower, color=BLUE, label="lower")
+    top.set(ylabel="estimates" if result.estimated else "bounds")
+    top.legend()
+    bottom.plot(steps, np.where(upper > lower, upper - lower, np.nan), color="k")
+    if result.eps > 0:
+        bottom.axhline(result.eps, color="grey", linestyle=":", label="eps")
+        bottom.legend()
+    bottom.set(xlabel=f"iteration of {result.method}", ylabel="gap")
+    whole_ticks(bottom.xaxis)
+    if (upper > lower).any():
+        bottom.set_yscale("log")
+        _plain_log(bottom.yaxis)
+    if steps[-1] > 500 and steps[0] > 0:
+        bottom.set_xscale("log")
+        _plain_log(bottom.xaxis)
+
+
+def _plain_log(axis: Any) -> None:
+    axis.set_major_formatter("{x:g}")
+    axis.set_minor_formatter("")
+
+
+def _heat_map(part: Any, result: ZeroSumResult, game: MatrixGame) -> tuple[float, float]:
+    """Of a large game it shows the likeliest strategies."""
+    x, y = np.asarray(result.row), np.asarray(result.col)
+    rows, cols = (np.sort(np.argsort(-mix, kind="stable")[:_SHOWN]) for mix in (x, y))
+    if hasattr(game.payoffs, "toarray"):
+        table = game.payoffs[rows][:, cols].toarray()
+    else:
+        table = game.payoffs[rows[:, None], cols]
+    table = np.asarray(table, float)
+    (above, corner), (heat, beside) = part.subplots(
+        2, 2, width_ratios=(4, 1), height_ratios=(1, 4), sharex="col", sharey="row"
+    )
+    leads = np.clip(table / 2 - result.value / 2, -1e300, 1e300)
+    reach = float(np.quantile(np.abs(leads[leads != 0]), 0.95)) if leads.any() else 1.0
+    heat.imshow(
+        leads,
+        cmap="RdBu_r" if result.options.get("minimize") else "RdBu",
+        vmin=-1.4 * reach,
+        vmax=1.4 * reach,
+        aspect="auto",
+    )
+    for (i, j), payoff in np.ndenumerate(table if max(table.shape) <= _WITH_NUMBERS else []):
+        heat.text(
+            j, i, f"{payoff:.3g}", ha="center", va="center", color="w" if abs(leads[i, j]) > 0.8 * reach else "k"
+        )
+    name_ticks(heat.yaxis, [game.rows[i] for i in rows])
+    name_ticks(heat.xaxis, [game.cols[j] for j in cols])
+    sides = zip(("Row", "Column"), aims(result), game.shape, strict=True)
+    down, across = (
+        f"{side} player ({aim})" + f": the {_SHOWN} likeliest of {count:,}" * (count > _SHOWN)
+        for side, aim, count in sides
+    )
+    heat.set(ylabel=down, xlabel=across)
+    for panel, bars, mix in (
+        (beside, beside.barh(range(len(rows)), x[rows], color=BLUE), x[rows]),
+        (above, above.bar(range(len(cols)), y[cols], color=RED), y[cols]),
+    ):
+        if len(mix) <= 2 * _WITH_NUMBERS:
+            panel.bar_label(bars, [f"{p:.2g}" if p else "" for p in mix], padding=2, fontsize=8)
+        panel.tick_params(length=0)
+    beside.set(xlabel="probability", xlim=(0, 1.4 * x.max()))
+    above.set(ylabel="probability", ylim=(0, 1.3 * y.max()))
+    corner.axis("off")
+    corner.text(
+        0,
+        0,
+        "blue: better for\nthe row player\nthan the value",
+        transform=corner.transAxes,
+        fontsize=8,
+        color="grey",
+    )
+    side = 5.5 + max(table.shape) / 16
+    return side + 1.5, side
+
+
+def _bars(part: Any, result: ZeroSumResult) -> tuple[float, float]:
+    panels = part.subplots(1, 2)
+    for panel, side, mix, colour in zip(
+        panels, ("Row", "Column"), (result.row, result.col), (BLUE, RED), strict=True
+    ):
+        shown = heapq.nlargest(_SHOWN // 2, mix, key=mix.__getitem__)
+        panel.barh(range(len(shown)), [mix[strategy] for strategy in shown], color=colour)
+        name_ticks(panel.yaxis, shown, 30)
+        rest = f": {len(shown)} of {len(mix):,}" * (len(shown) < len(mix))
+        panel.set(title=f"{side} player{rest}", xlabel="probability", ylim=(max(len(shown), 5) - 0.5, -0.5))
+    return 8, 4.5
