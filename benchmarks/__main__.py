@@ -2,10 +2,17 @@
 
 import argparse
 
-from benchmarks import cluster, impartial, matrix, oracle, reading, trees, turnbased
+from benchmarks import cluster, impartial, matrix, oracle, reading, start, trees, turnbased
 
 CASES = (
-    matrix.CASES | oracle.CASES | impartial.CASES | turnbased.CASES | trees.CASES | reading.CASES | cluster.CASES
+    matrix.CASES
+    | oracle.CASES
+    | impartial.CASES
+    | turnbased.CASES
+    | trees.CASES
+    | reading.CASES
+    | cluster.CASES
+    | start.CASES
 )
 
 

@@ -50,12 +50,10 @@ def sharded(side=8000, blocks=4):
         Client(address, set_as_default=False) as client,
         warnings.catch_warnings(action="ignore"),
     ):
-        game, marks = (
-            ShardedGame(
-                dask.array.random.default_rng(0).random((side, side), chunks=(side // blocks, side)), client
-            ),
-            [],
+        game = ShardedGame(
+            dask.array.random.default_rng(0).random((side, side), chunks=(side // blocks, side)), client
         )
+        marks = []
         for steps in (1, 5, 45):
             before = game.payoffs.moved
             marks.append(

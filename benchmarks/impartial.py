@@ -58,10 +58,8 @@ def against_sparse_space(code, upto):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     values, takes = np.asarray(octal(code, heaps - 1).values), peers.takes_of(code)
-    shift, width = (
-        int(takes[2][0] % 2) if len(set(takes[2] % 2)) == 1 else None,
-        2 << int(values.max()).bit_length(),
-    )
+    shift = int(takes[2][0] % 2) if len(set(takes[2] % 2)) == 1 else None
+    width = 2 << int(values.max()).bit_length()
     mask, with_heap, _ = best_mask(values, width, shift)
     common = (np.bitwise_count(np.arange(width) & mask) + with_heap * (np.c_[:2] + (shift or 0))) % 2 == 1
     peers.sparse_space(10, *takes, common)

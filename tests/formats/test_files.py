@@ -50,7 +50,7 @@ def test_bad_npy(data, message, write):
     [
         ("{", "line 1, column 2"),
         ("[]", "not a bestplay result"),
-        ("[" * 100_000, "not a result"),
+        ("[" * 100_000, "nested too deeply"),
         ('{"format": 2, "kind": "zero-sum"}', "has format 2"),
     ],
     ids=range(4),

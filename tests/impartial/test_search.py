@@ -175,8 +175,8 @@ def test_time_limit_and_interrupt():
     ("moves", "message"),
     [
         (lambda n: [n - 1 + 0 // (n - 1)], r"position 1, raised ZeroDivisionError.*test_search.py, line"),
-        (lambda n: [n - 1] if n > 1 else [[0]], r"position 1, gave \[0\], which cannot be hashed"),
-        (lambda n: [n - 1] if n > 1 else [Sum(0, {1})], "cannot be hashed"),
+        (lambda n: [n - 1] if n > 1 else [[0]], r"position 1, gave \[0\], which is not hashable"),
+        (lambda n: [n - 1] if n > 1 else [Sum(0, {1})], "not hashable"),
         (lambda n: [n - 1] if n else None, "at position 0 it returned None"),
         (lambda n: {"take": n - 1}, "must yield the next positions"),
     ],

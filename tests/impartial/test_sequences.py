@@ -219,7 +219,7 @@ def test_rules_that_leave_the_table():
         (lambda n: [n / 2] * n, "heap of 1 to 0.5"),
         (lambda n: [n % 3 + 1], "can come back"),
         (lambda n: [1 // (n - 700)][1:], "position 700, raised ZeroDivisionError"),
-        (lambda n: [[0]] * n, "cannot be hashed"),
+        (lambda n: [[0]] * n, "not hashable"),
         (game("cram", rows=2, cols=2), "single heaps"),
         (game("nim") + game("kayles"), "different rules"),
         ([[1]], "needs an impartial game"),

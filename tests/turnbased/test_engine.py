@@ -148,7 +148,7 @@ def test_deep_endless_and_circular_games(constant_sum):
     ("change", "message"),
     [
         ({"moves": lambda p: [1]}, r"moves\(0\): it must give a dict"),
-        ({"moves": lambda p: {"a": []}}, "cannot be hashed"),
+        ({"moves": lambda p: {"a": []}}, "not hashable"),
         ({"moves": lambda p: 1 / 0}, r"moves\(0\) raised ZeroDivisionError"),
         ({"player": lambda p: 2}, "no payoff for player 2"),
         ({"player": lambda p: -1}, r"player\(0\): it must give a player's number"),

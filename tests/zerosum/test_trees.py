@@ -159,7 +159,7 @@ def test_noise_is_on_the_ends():
         ({"payoffs": lambda p: (1, 2, 3)}, "two numbers"),
         ({"payoffs": lambda p: (sum(p), 0)}, r"add up to 0 \(after the moves \[0, 0\]\).*Gambit"),
         ({"observe": lambda p, player: 1 / 0}, r"observe\(\(\), 0\) raised"),
-        ({"observe": lambda p, player: []}, "cannot be hashed"),
+        ({"observe": lambda p, player: []}, "not hashable"),
         ({"moves": lambda p: {0: (sum(p) + 1,)}, "max_nodes": 500}, "more than 500 nodes"),
         ({"moves": lambda p: {0: ((sum(p) + 1) % 3,)}}, "can come back"),
     ],

@@ -52,14 +52,10 @@ def sequence(
     """
     prove, guess = validate.switch(flag("prove"), prove), validate.switch(flag("guess"), guess)
     upto = validate.whole(flag("upto"), upto) if upto is not None else None if prove or guess else 100
-    run, game = (
-        Run(rule, output, plot, time_limit, max_iterations, progress, checkpoint, checkpoint_every),
-        as_heap_game(rule),
-    )
-    result, advice = (
-        tabulate(game, upto, prove, guess, run.start(lambda: fingerprint("sequence", *game._rules.identity))),
-        "",
-    )
+    run = Run(rule, output, plot, time_limit, max_iterations, progress, checkpoint, checkpoint_every)
+    game = as_heap_game(rule)
+    result = tabulate(game, upto, prove, guess, run.start(lambda: fingerprint("sequence", *game._rules.identity)))
+    advice = ""
     if result.stopped_by == "no_proof" and game._rules.window(1, 1) is None:
         advice = (
             f", since that takes a finite subtraction set or a take-and-break code; {flag('guess')} needs neither"

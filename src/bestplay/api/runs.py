@@ -36,12 +36,10 @@ class Run:
         if max_iterations is not None:
             max_iterations = validate.whole(flag("max_iterations"), max_iterations)
         require_outputs([game], output, plot, checkpoint)
-        self._limits, self._output, self._plot, self._path = (
-            (time_limit, max_iterations, progress),
-            output,
-            plot,
-            checkpoint,
-        )
+        self._limits = (time_limit, max_iterations, progress)
+        self._output = output
+        self._plot = plot
+        self._path = checkpoint
         self._every = EVERY if every is None else validate.amount(flag("checkpoint_every"), every)
         self._checkpoint: Checkpoint | None = None
 

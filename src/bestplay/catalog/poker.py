@@ -68,8 +68,7 @@ ENTRIES = (
         "zero-sum",
         "poker with three cards and one bet",
         "Each player antes 1 and gets one of a jack, a queen and a king. There is one round with at most one "
-        "bet, of 1. "
-        "An information set is a player's card and the moves so far.",
+        "bet, of 1. An information set is a player's card and the moves so far.",
         (),
         "",
         lambda: _poker(1, (1,), 1),
@@ -79,10 +78,8 @@ ENTRIES = (
         "zero-sum",
         "poker with six cards and two rounds",
         "The deck has two each of jacks, queens and kings. Each player antes 1 and gets a card. A round of "
-        "betting with "
-        "a bet and a raise of 2 follows, then a card on the board, and a round with 4. A pair with the board "
-        "wins, and "
-        "otherwise the higher card. Suits are not told apart.",
+        "betting with a bet and a raise of 2 follows, then a card on the board, and a round with 4. A pair with "
+        "the board wins, and otherwise the higher card. Suits are not told apart.",
         (),
         "",
         lambda: _poker(2, (2, 4), 2),

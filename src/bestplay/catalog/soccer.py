@@ -62,12 +62,10 @@ ENTRIES = (
         "zero-sum",
         "Littman's soccer, a Markov game on a grid",
         "On 4 rows by 5 columns, A and B each choose north, south, east, west or stand, and the moves happen in "
-        "random "
-        "order. A move onto the other player fails, and leaves the ball with that other player. Carrying the "
-        "ball beyond "
-        "the two middle rows ends the game: it pays A 1 in the east, and -1 in the west. A state gives each "
-        "player's row "
-        "and column. At the kick-off they stand at (1, 1) and (1, 3), and nobody yet knows who has the ball.",
+        "random order. A move onto the other player fails, and leaves the ball with that other player. Carrying "
+        "the ball beyond the two middle rows ends the game: it pays A 1 in the east, and -1 in the west. A state "
+        "gives each player's row and column. At the kick-off they stand at (1, 1) and (1, 3), and nobody yet "
+        "knows who has the ball.",
         (
             Parameter(
                 "discount", "what a goal one step later is worth; 0.9, or 1 with a horizon", validate.amount, None

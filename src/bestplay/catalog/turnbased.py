@@ -118,9 +118,8 @@ ENTRIES = (
         "turn-based",
         "split the coins, or go overboard",
         "The most senior pirate proposes a split, and all vote. If it fails he goes overboard, and the next "
-        "proposes. "
-        "Each wants first to live, then coins, and then to see others thrown overboard. A lone pirate keeps "
-        "everything.",
+        "proposes. Each wants first to live, then coins, and then to see others thrown overboard. A lone pirate "
+        "keeps everything.",
         (
             Parameter("n", "the number of pirates; not needed with votes", whole(1, _MOST_PIRATES), None),
             Parameter("coins", "the number of coins", whole(0), 100),

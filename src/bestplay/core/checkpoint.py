@@ -1,6 +1,5 @@
 """Save a long run as it goes, and take it up again. See docs/long-runs.md for the format."""
 
-from bestplay.core import validate
 import io
 import json
 import os
@@ -15,7 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from bestplay.core.errors import InputError, brief, flag, warn
+from bestplay.core import validate
+from bestplay.core.errors import InputError, flag, warn
 from bestplay.core.files import PathLike, explained, require_writable, write_atomically
 
 FORMAT = 1

@@ -18,9 +18,8 @@ from bestplay.core.budget import Budget, Stop
 T = TypeVar("T")
 
 _BOOT = (
-    "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); "
-    "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
-    "from bestplay.core.child import serve; serve()"
+    "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); import pickle, sys; sys.path[:] = "
+    "pickle.load(sys.stdin.buffer); from bestplay.core.child import serve; serve()"
 )
 
 

@@ -1,11 +1,10 @@
 """From a file to its bytes, and from those to text."""
 
-import json
-from typing import Any
 import codecs
+import json
 import os
 import re
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from bestplay.core.errors import InputError, InputWarning, flag, warn
 from bestplay.core.files import PathLike, explained
@@ -89,7 +88,9 @@ def parse_json(text: str | bytes, name: str, **hooks: Any) -> Any:
     try:
         return json.loads(text, **hooks)
     except json.JSONDecodeError as error:
-        raise InputError(f"{name}, line {error.lineno}, column {error.colno}: this is not JSON ({error.msg})") from None
+        raise InputError(
+            f"{name}, line {error.lineno}, column {error.colno}: this is not JSON ({error.msg})"
+        ) from None
     except RecursionError:
         raise InputError(f"{name} is nested too deeply") from None
     except ValueError:

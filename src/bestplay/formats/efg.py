@@ -25,9 +25,8 @@ class _Reader:
     def read(self) -> Tree:
         tokens, nodes, starts = self._tokens, [], []
         tokens.optional_text()
-        waiting: list[Payoffs] = [
-            (0,) * len(self._players)
-        ]  # what has been paid on the way to each node that is due
+        # What has been paid on the way to each node that is due.
+        waiting: list[Payoffs] = [(0,) * len(self._players)]
         while waiting:
             starts.append(tokens.at)
             kind = tokens.next

@@ -56,10 +56,8 @@ def _read(file: BinaryIO, name: str) -> Any:
     opening = start_of(data)
     if (gambit := START.match(opening)) or _MARKOV.match(opening) or name.lower().endswith((".efg", ".nfg")):
         reading.refuse(("encoding",), f"{name} is not a plain table")
-        kind, text = (
-            gambit[1] if gambit else "JSON" if _MARKOV.match(opening) else name[-3:].upper(),
-            decode(data, name),
-        )
+        kind = gambit[1] if gambit else "JSON" if _MARKOV.match(opening) else name[-3:].upper()
+        text = decode(data, name)
         if kind == "EFG":
             return TreeGame._of(read_efg(text, name))
         return read_nfg(text, name) if kind == "NFG" else read_markov(text, name)

@@ -118,8 +118,8 @@ def _evenly_rising(cells: Sequence[str]) -> bool:
 
 def _doubt(name: str, line: str, cells: Sequence[str], layout: str) -> None:
     warn(
-        f"{name}: {line}, {brief(', '.join(cells))}, was read as payoffs. "
-        f"If these are labels, set {flag('labels')} to {layout}",
+        f"{name}: {line}, {brief(', '.join(cells))}, was read as payoffs. If these are labels, set "
+        f"{flag('labels')} to {layout}",
         InputWarning,
     )
 

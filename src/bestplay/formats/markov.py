@@ -1,14 +1,14 @@
 """The JSON form of a Markov game. See docs/markov-games.md."""
 
-from bestplay.core import validate
-from bestplay.formats.decoding import parse_json
 import json
 from typing import Any
 
 import numpy as np
 
+from bestplay.core import validate
 from bestplay.core.errors import InputError, brief, unknown
 from bestplay.core.names import from_json, stored
+from bestplay.formats.decoding import parse_json
 from bestplay.zerosum.games.markov import MarkovGame
 
 FORMAT, KIND = 1, "markov-game"
@@ -40,10 +40,8 @@ def _sparse(moves: Any, rewards: Any) -> Any:
     from scipy.sparse import coo_array
 
     try:
-        shape, table = (
-            (len(rewards), len(rewards[0]), len(rewards[0][0])),
-            np.array(moves, float).reshape(len(moves), 5),
-        )
+        shape = (len(rewards), len(rewards[0]), len(rewards[0][0]))
+        table = np.array(moves, float).reshape(len(moves), 5)
     except (TypeError, ValueError, LookupError, OverflowError):
         raise InputError(
             "rewards must be a matrix for each state, and moves a list of [state, row, column, next state, "

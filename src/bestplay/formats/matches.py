@@ -181,8 +181,7 @@ def _order_of_scores(header: list[str], name: str) -> int:
     for title in filter(_NO_SCORE.fullmatch, (own, other)):
         raise InputError(
             f"{name}: the column {brief(title)} is not an entrant's score. After the two names, give one score, "
-            "such "
-            "as the share of wins, or the scores of both"
+            "such as the share of wins, or the scores of both"
         )
     words = [set(re.findall(r"[^\W_]+", title)) for title in (own, other)]
     if b in words[0] - words[1] and a in words[1] - words[0]:

@@ -33,9 +33,8 @@ def read_nfg(text: str, name: str) -> MatrixGame:
         if sum(payoffs) != total:
             raise tokens.error(
                 f"the payoffs of row {cell % m + 1} and column {cell // m + 1} add up to "
-                f"{exact_text(sum(payoffs))}, and those "
-                f"of the first cell to {exact_text(total)}. Simultaneous moves are solved only for a constant "
-                f"sum. {ELSEWHERE}",
+                f"{exact_text(sum(payoffs))}, and those of the first cell to {exact_text(total)}. Simultaneous "
+                f"moves are solved only for a constant sum. {ELSEWHERE}",
                 at,
             )
     rows, cols = ([str(label or k) for k, label in enumerate(side, 1)] for side in labels)

@@ -51,9 +51,8 @@ def complete(table: Table, rows: Sequence[Any] | None, cols: Sequence[Any] | Non
         if reading.fill is None:
             raise InputError(
                 f"{report}. Set {flag('fill')} to rating, which estimates them from the others; to drop, which "
-                "leaves out "
-                "entrants until all have met; or to draw or a number, which can give an untested entrant much of "
-                "the weight"
+                "leaves out entrants until all have met; or to draw or a number, which can give an untested "
+                "entrant much of the weight"
             )
         kept = _fill(table, gaps, even, name)
         dropped = f", without {brief([names[0][k] for k in range(len(table)) if k not in kept])}" if kept else ""

@@ -1,16 +1,15 @@
 """Read a stored result."""
 
-from bestplay.core import validate
-from bestplay.formats.decoding import parse_json
-import json
 import os
 import sys
 from collections.abc import Mapping
 from typing import Any
 
-from bestplay.core.errors import InputError, brief
+from bestplay.core import validate
+from bestplay.core.errors import InputError
 from bestplay.core.files import PathLike, read_bytes
 from bestplay.core.result import FORMAT
+from bestplay.formats.decoding import parse_json
 
 
 def read_result(path: PathLike) -> Mapping[str, Any]:

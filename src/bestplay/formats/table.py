@@ -152,23 +152,20 @@ class _Body:
             (total, _), (other, (line, place, cell)) = list(sums.items())[:2]
             raise InputError(
                 f"{self._grid.place(line, place)}: the payoffs {brief(cell.strip())} add up to "
-                f"{exact_text(other)}, and the "
-                f"first cell's to {exact_text(total)}. Only a constant sum is solved. {ELSEWHERE}"
+                f"{exact_text(other)}, and the first cell's to {exact_text(total)}. Only a constant sum is "
+                f"solved. {ELSEWHERE}"
             )
         if len(sums) == 1 and not clear and not current().decimal:
             line, place, cell = next(iter(sums.values()))
             raise InputError(
                 f"{self._grid.place(line, place)}: {brief(cell.strip())} could be a decimal, or both players' "
-                "payoffs. "
-                f"Set {flag('decimal')} to comma for the first, or to point for the second"
+                f"payoffs. Set {flag('decimal')} to comma for the first, or to point for the second"
             )
         if len(sums) > 1 and not current().decimal and self._like_pairs():
             warn(
                 f"{self._grid.name}: cells such as {brief(found[2].strip())} were read as decimals. If they are "
-                "both "
-                f"players' payoffs, their sum is not constant, and they cannot be solved. Set {flag('decimal')} "
-                "to say "
-                "which",
+                "both players' payoffs, their sum is not constant, and they cannot be solved. Set "
+                f"{flag('decimal')} to say which",
                 InputWarning,
             )
         self.total = next(iter(sums)) if len(sums) == 1 else 0

@@ -1,8 +1,6 @@
 """From a file to rows of cells: the one reading layer under payoff tables, edge lists and lists of numbers."""
 
-from bestplay.formats.decoding import parse_json
 import csv
-import json
 import re
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bestplay.core.errors import InputError, InputWarning, brief, flag, warn
-from bestplay.formats.decoding import decode
+from bestplay.formats.decoding import decode, parse_json
 from bestplay.formats.headings import could_name_rows, is_word
 from bestplay.formats.reading import current
 from bestplay.formats.workbook import is_workbook, read_sheet
@@ -148,11 +146,9 @@ def _json_rows(record: Any, name: str) -> list[list[Any]]:
     if isinstance(record, dict) and (
         key := next((k for k in ("payoffs", "data", "matrix") if isinstance(record.get(k), list)), None)
     ):
-        rows, across, down = (
-            record[key],
-            record.get("cols", record.get("columns")),
-            record.get("rows", record.get("index")),
-        )
+        rows = record[key]
+        across = record.get("cols", record.get("columns"))
+        down = record.get("rows", record.get("index"))
         if (
             all(isinstance(row, list) for row in rows)
             and isinstance(across or [], list)

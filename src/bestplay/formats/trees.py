@@ -54,10 +54,8 @@ def unfold(game: TurnBased) -> Tree:
 
 def tree_of_matrix(game: MatrixGame) -> Tree:
     """The column player moves second, without seeing the row."""
-    second, nodes = (
-        InformationSet(1, "column", list(game.cols)),
-        list[Any]([InformationSet(0, "row", list(game.rows))]),
-    )
+    second = InformationSet(1, "column", list(game.cols))
+    nodes = list[Any]([InformationSet(0, "row", list(game.rows))])
     for row in range(game.shape[0]):
         nodes += [second, *((payoff, game._total - payoff) for payoff in game._exact(row, range(game.shape[1])))]
     return Tree(("Row", "Column"), nodes)

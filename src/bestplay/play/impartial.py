@@ -1,6 +1,5 @@
 """Play an impartial game. Each position is solved as it comes, so a theorem serves heaps of any size."""
 
-from bestplay.catalog.entry import naturals
 import functools
 import random
 from collections import Counter
@@ -10,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from bestplay.catalog.entry import naturals
 from bestplay.core.errors import InputError
 from bestplay.impartial.games.game import Component, Impartial
 from bestplay.impartial.games.rules import LONGEST, listed

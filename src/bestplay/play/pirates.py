@@ -58,10 +58,8 @@ class PiratesMatch(Match):
                 f"{self._name(state.proposer)} proposes {self._split(state.proposer, state.offer)}.",
                 "Do you vote yes or no?",
             ]
-        votes, last = (
-            plural(self._game._to_win(self._game.n - state.proposer), "vote"),
-            self._name(self._game.n - 1),
-        )
+        votes = plural(self._game._to_win(self._game.n - state.proposer), "vote")
+        last = self._name(self._game.n - 1)
         return [
             f"{self._game.n - state.proposer} are aboard, and you must win {votes} of the others.",
             "Propose a share for each, from you down. Or name those you pay, as in "

@@ -69,10 +69,8 @@ class TreeMatch(ZeroSumMatch):
                 index = self._rng.choices(self._children[index], self._shares[known])[0]
             if isinstance(known, InformationSet):
                 return Step(hand._replace(node=index), lines)
-            total, story = (
-                hand.total + self._worths[index],
-                "; ".join(self._told(*step) for step in self._history(index)),
-            )
+            total = hand.total + self._worths[index]
+            story = "; ".join(self._told(*step) for step in self._history(index))
             lines += [
                 f"The hand went: {label(story, 400)}.",
                 f"You get {amount(self._worths[index])}, which makes {amount(total)} in all.",

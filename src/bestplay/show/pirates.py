@@ -71,8 +71,7 @@ class Voice:
         own = "his own included" if game.proposer_votes else "and the proposer has none"
         return (
             f"{plural(game.n, 'pirate')} and {plural(game.coins, 'coin')}. The most senior, {self.name(0)}, "
-            "proposes "
-            f"first. A proposal needs {needs} of the votes, {own}."
+            f"proposes first. A proposal needs {needs} of the votes, {own}."
         )
 
     def prices(self) -> str:
@@ -80,8 +79,7 @@ class Voice:
         gets = "is sure to get" if self._game.ties == "cautious" else "would get"
         return (
             f"Work back from the last pirate. A vote costs {cost} its owner {gets} in the row above, and nothing "
-            "if "
-            "he would die there. A star marks a vote that is bought."
+            "if he would die there. A star marks a vote that is bought."
         )
 
     def table(self, rounds: Any) -> list[str]:

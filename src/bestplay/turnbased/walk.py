@@ -38,8 +38,8 @@ def _cycle(positions: Sequence[Any]) -> InputError:
     names += [f"... ({len(positions):,} positions in all)"] * (len(positions) > _SHOWN)
     return InputError(
         "play can go round in a cycle, so backward induction has no end to start from: "
-        f"{' → '.join([*names, names[0]])}. "
-        "Put a count of the moves into the position, and end the game at some limit"
+        f"{' → '.join([*names, names[0]])}. Put a count of the moves into the position, and end the game at some "
+        "limit"
     )
 
 

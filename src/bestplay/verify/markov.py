@@ -35,10 +35,8 @@ def check_markov(result: Mapping[str, Any], game: MarkovGame) -> CheckReport:
     evidence, steps, names = field(result, "evidence"), game.horizon or 1, list(map(str, game.states))
     offset = real(evidence, "offset", "the evidence")
     require(min(0, game.rewards.min()) <= offset <= max(0, game.rewards.max()), "the offset is beyond the rewards")
-    rewards, terms = (
-        game.rewards - offset,
-        int(np.diff(game.transitions.indptr).max()) + sum(game.rewards.shape[1:]) + 8,
-    )
+    rewards = game.rewards - offset
+    terms = int(np.diff(game.transitions.indptr).max()) + sum(game.rewards.shape[1:]) + 8
 
     def by_step(name: str) -> list[Any]:
         return (

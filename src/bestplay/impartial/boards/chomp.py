@@ -49,11 +49,9 @@ class ChompTable(Valuation):
         below = range(rows - 1, -1, -1)
         self._weights = np.array([[math.comb(n + k, k + 1) for n in range(cols + 1)] for k in below], np.int64)
         self._values = np.zeros(count, np.uint16 if rows * cols < 2**16 else np.uint32)
-        shape, marks, stride = (
-            np.zeros(rows, np.int64),
-            np.full(rows * cols + 1, -1),
-            3 * 10**7 // (rows * cols) + 1,
-        )
+        shape = np.zeros(rows, np.int64)
+        marks = np.full(rows * cols + 1, -1)
+        stride = 3 * 10**7 // (rows * cols) + 1
         for start in range(0, count, stride):
             stop = min(start + stride, count)
             _fill.within(budget, self._values, start, stop, shape, self._weights, marks)

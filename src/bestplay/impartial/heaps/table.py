@@ -123,9 +123,8 @@ class Table(Valuation):
         empty, one = rules.window(0, 1), rules.window(0, 2)
         assert empty is not None
         assert one is not None
-        tail = min(
-            1 + (size - empty) // (one - empty), size - 1
-        )  # the most that a preperiod and a period add up to
+        # The most that a preperiod and a period add up to.
+        tail = min(1 + (size - empty) // (one - empty), size - 1)
         if tail <= 1:
             return None
         with memoryview(self._bytes) as view:

@@ -74,9 +74,8 @@ class Program:
             if is_rule:
                 given = [ast.Name("_bp_heap"), *(rewriter.constant(p.default) for p in parameters[1:])]
                 lines[:0] = [ast.Assign([ast.Name(own)], value) for own, value in zip(names, given, strict=True)]
-                lines.append(
-                    ast.Return(ast.Constant(inspect.isgeneratorfunction(function)))
-                )  # else it has given None
+                # Else it has given None.
+                lines.append(ast.Return(ast.Constant(inspect.isgeneratorfunction(function))))
                 names = ["_bp_heap", "_bp_values", "_bp_marks"]
             self.define(name, names, lines)
         return self._names[function]

@@ -25,10 +25,8 @@ def draw_pirates(figure: Any, result: PiratesResult, game: Pirates) -> None:
         figure.set_size_inches(max(5.5, 2 + 0.38 * game.n), max(3.5, 1.5 + 0.26 * game.n))
         return
     keeps = result.keeps or [round_.keeps for round_ in rounds(game)]
-    crews, coins = (
-        np.arange(1, len(keeps) + 1),
-        np.array([np.nan if own is None else nearest_float(own) for own in keeps]),
-    )
+    crews = np.arange(1, len(keeps) + 1)
+    coins = np.array([np.nan if own is None else nearest_float(own) for own in keeps])
     lives, many = ~np.isnan(coins), len(keeps) > 2000
     panel.plot(crews[~lives], np.zeros((~lives).sum()), "|", color=RED, label="he dies", rasterized=many)
     panel.plot(crews[lives], coins[lives], ".", color=BLUE, label="he lives", rasterized=many)

@@ -55,10 +55,8 @@ def tree_programme(arena: DagArena) -> Programme:
     matrix = sparse.block_array(parts, format="csr")
     edges, (height, width) = other.shape[1], matrix.shape
     costs, lower = 1.0 * (np.arange(width) == own.shape[1]), 1.0 * (np.arange(height) == edges)
-    floors, upper = (
-        np.where(np.arange(width) < own.shape[1], 0, -np.inf),
-        np.where(np.arange(height) < edges, np.inf, lower),
-    )
+    floors = np.where(np.arange(width) < own.shape[1], 0, -np.inf)
+    upper = np.where(np.arange(height) < edges, np.inf, lower)
     return Programme(costs, floors, matrix, lower, upper, "simplex" if arena.edges <= _SIMPLEX_EDGES else "ipm")
 
 

@@ -111,8 +111,8 @@ def _from_lists(source: Any, place: Place) -> Entries:
         table.append(list(row))
         if len(table[-1]) != len(table[0]):
             raise InputError(
-                f"the matrix is ragged: row {index} has length {len(table[-1])}, "
-                f"but row 0 has length {len(table[0])}"
+                f"the matrix is ragged: row {index} has length {len(table[-1])}, but row 0 has length "
+                f"{len(table[0])}"
             )
     _require_table((len(table), len(table[0]) if table else 0))
     types = {type(cell) for row in table for cell in row}

@@ -1,6 +1,5 @@
 """A zero-sum game known only through its payoffs and two best-response functions."""
 
-from bestplay.core.names import require_hashable
 import hashlib
 import numbers
 from collections.abc import Callable, Hashable, Mapping
@@ -13,7 +12,7 @@ import numpy as np
 from bestplay.core import validate
 from bestplay.core.arrays import Floats
 from bestplay.core.errors import InputError, brief, users_fault
-from bestplay.core.names import fingerprint
+from bestplay.core.names import fingerprint, require_hashable
 from bestplay.core.numbers import Exact, as_exact, exact_text
 
 #: Draws an array of the given shape, or one number if given none.

@@ -1,6 +1,5 @@
 """One player's pure strategies, as the paths through a graph whose edges carry features."""
 
-from bestplay.core.names import is_hashable, require_hashable
 import graphlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
@@ -11,6 +10,7 @@ import numpy as np
 
 from bestplay.core.arrays import Indices
 from bestplay.core.errors import InputError, blame, brief
+from bestplay.core.names import is_hashable, require_hashable
 
 #: The features along a path, without `NOTHING` and `ALWAYS`. Solvers know a strategy by this.
 Plan = tuple[int, ...]
@@ -164,5 +164,3 @@ def _explore(start: Hashable, moves: Callable[[Any], Any]) -> tuple[Sequence[Has
                 if len(edges) > MAX_BUILT_EDGES:
                     raise InputError(f"there are over {MAX_BUILT_EDGES:,} moves; perhaps the walks never end")
     return nodes, edges
-
-

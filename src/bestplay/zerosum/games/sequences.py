@@ -128,6 +128,5 @@ def require_solvable(tree: Tree) -> None:
         raise InputError(f"this needs two players with a constant sum, but {reason}")
     raise InputError(
         f"{tree.where(hidden)}: this move is made without knowing all earlier ones. Such a game is solved only "
-        "for two "
-        f"players with a constant sum, but {reason}. {ELSEWHERE}"
+        f"for two players with a constant sum, but {reason}. {ELSEWHERE}"
     )

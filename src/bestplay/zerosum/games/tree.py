@@ -44,6 +44,7 @@ class TreeGame:
         payoffs: Callable[[Any], Iterable[Any]],
         observe: Callable[[Any, int], Hashable],
         chance: Callable[[Any], Mapping[Any, Any]] | None = None,
+        *,
         max_nodes: int = MOST_NODES,
     ) -> None:
         if not callable(observe):
@@ -105,8 +106,7 @@ class _Builder:
         if set(known.actions) != set(actions):
             raise InputError(
                 f"player {player} has the moves {brief(actions)} at {brief(position)}, and {brief(known.actions)} "
-                "at "
-                f"another position where he has seen the same: {brief(str(known.name))}. He must observe the "
+                f"at another position where he has seen the same: {brief(str(known.name))}. He must observe the "
                 "difference"
             )
         return known

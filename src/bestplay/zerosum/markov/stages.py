@@ -47,10 +47,8 @@ class Stages:
             MatrixGame(np.arange(stage.size).reshape(stage.shape)) if self._options.method in PERTURBED else None
         )
         eps, seed = None if self.direct else self.eps, int(self._seeds.integers(2**32))
-        options, inner = (
-            dataclasses.replace(self._options, eps=eps, seed=seed, clusters=clusters, exact=False),
-            self._budget.uncounted(),
-        )
+        options = dataclasses.replace(self._options, eps=eps, seed=seed, clusters=clusters, exact=False)
+        inner = self._budget.uncounted()
         with warnings.catch_warnings(action="ignore"):  # whatever falls short shows in the bounds
             result = solve_matrix(MatrixGame(stage), options, inner)
         self._budget.oracle_calls += inner.oracle_calls

@@ -27,10 +27,8 @@ def generate_by_pivots(search: Search, work: float) -> None:
         if tableau.work > allowed:
             return
         search.budget.step()
-        new_rows, new_cols = (
-            _replies(col, rows, _batch(used[1], m, n)),
-            _replies(row, cols, _batch(used[0], n, m)),
-        )
+        new_rows = _replies(col, rows, _batch(used[1], m, n))
+        new_cols = _replies(row, cols, _batch(used[0], n, m))
         if not len(new_rows) and not len(new_cols):
             search.offer(*search.lift(rows, cols, *tableau.polished(payoffs.part(rows, cols))), basic=True)
             return

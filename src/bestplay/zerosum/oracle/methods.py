@@ -90,9 +90,8 @@ class OracleMethod:
             }
 
         with self._kept("double oracle", snapshot, restore, anytime=True):
-            contest.budget.iterations -= bool(
-                contest.budget.iterations
-            )  # a resumed run solves its last round again
+            # A resumed run solves its last round again.
+            contest.budget.iterations -= bool(contest.budget.iterations)
             double_oracle(contest, game, choice)
 
     def _play(self, draw: Draw | None) -> None:
