@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: demo test test-slow lint bench pins clean
+.PHONY: demo test test-slow test-install lint bench pins clean
 
 demo: .venv/.core
 	$(BIN)/bestplay solve examples/night-patrol.csv --output .venv/demo.json
@@ -14,6 +14,9 @@ test: .venv/.dev
 
 test-slow: .venv/.dev
 	$(BIN)/pytest -q -m slow $(ARGS)
+
+test-install:
+	$(PYTHON) tests/install.py
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -45,4 +45,7 @@ def run():
 
     from bestplay.cli import app
 
-    return lambda *words, stdin=None: CliRunner().invoke(app, list(map(str, words)), stdin, catch_exceptions=False)
+    def run(*words, stdin=None):
+        return CliRunner().invoke(app, list(map(str, words)), stdin, catch_exceptions=False, terminal_width=110)
+
+    return run

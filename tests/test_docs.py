@@ -7,8 +7,11 @@ from pathlib import Path
 
 import pytest
 
+import bestplay
+from bestplay.cli import COMMANDS
+
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
 
 
 def blocks(page, language):
@@ -19,13 +22,28 @@ def blocks(page, language):
 def test_page(page, run, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
+    names = {"__name__": "example"}
     for code in blocks(page, "python"):
-        exec(compile(code, page.name, "exec"), {"__name__": "example"})
+        exec(compile(code, page.name, "exec"), names)
     for line in "".join(blocks(page, "sh")).replace("\\\n", "").splitlines():
         if line.startswith("bestplay "):
             assert run(*shlex.split(line, comments=True)[1:]).exit_code == 0, line
     for session in blocks(page, "console"):
         command, shown = session.split("\n", 1)
-        assert run(*shlex.split(command)[2:]).stdout.startswith(shown.removesuffix("...\n"))
-    for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")):
-        assert (page.parent / target).exists(), target
+        typed = "".join(re.findall(r"^> (.*\n)", shown, re.MULTILINE))
+        assert run(*shlex.split(command)[2:], stdin=typed).stdout.startswith(shown.removesuffix("...\n"))
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text(encoding="utf-8")):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8").lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings], anchor
+
+
+def test_the_references_and_the_index_leave_nothing_out():
+    api, cli, readme = (
+        (ROOT / name).read_text(encoding="utf-8") for name in ("docs/api.md", "docs/cli.md", "README.md")
+    )
+    assert [name for name in bestplay.__all__ if f"`{name}" not in api] == []
+    assert [name for name in COMMANDS if f"$ bestplay {name} --help" not in cli] == []
+    assert [page.name for page in ROOT.glob("docs/*.md") if f"docs/{page.name}" not in readme] == []

@@ -1,0 +1,83 @@
+"""The public interface only ever grows. Add to tests/frozen/interface.txt, and never change or remove a line."""
+
+import dataclasses
+import inspect
+from pathlib import Path
+
+import click
+
+import bestplay
+from bestplay.cli import COMMANDS, app
+from bestplay.formats.reading import Reading
+
+ENTRY = bestplay.games()["nim"]
+#: Objects whose attributes their classes do not show, or whose classes are not exported.
+SAMPLES = {
+    "MatrixGame": bestplay.MatrixGame([[1]]),
+    "OracleGame": bestplay.OracleGame(max, max, max, (0, 0)),
+    "MarkovGame": bestplay.MarkovGame([[[0]]], [[[[1]]]]),
+    "TurnBased": bestplay.TurnBased(0, max, max, max),
+    "games()[name]": ENTRY,
+    "games()[name].parameters[k]": ENTRY.parameters[0],
+}
+MADE_BY_THE_LIBRARY = ("Result", "Comparison", "CheckReport", "Mixture", "Progress")
+
+
+def arguments(name, function):
+    for place, own in enumerate(inspect.signature(function).parameters.values()):
+        if own.name != "self":
+            default = "" if own.default is own.empty else f"={own.default!r}"
+            where = f" {place}" * (own.kind <= own.POSITIONAL_OR_KEYWORD)
+            yield f"{name}({own.name}{default}) {own.kind.description}{where}"
+
+
+def members(name, thing):
+    fields = [field.name for field in dataclasses.fields(thing)] if dataclasses.is_dataclass(thing) else []
+    for member in {*dir(thing), *fields}:
+        if not member.startswith("_"):
+            yield f"{name}.{member}"
+            method = getattr(thing, member, None)
+            if inspect.isfunction(method) and method.__module__.startswith("bestplay"):
+                yield from arguments(f"{name}.{member}", method)
+
+
+def interface():
+    for name in bestplay.__all__:
+        thing = getattr(bestplay, name)
+        if isinstance(thing, str):
+            yield f"{name} = {thing!r}"
+        elif inspect.isfunction(thing):
+            yield name
+            yield from arguments(name, thing)
+        elif issubclass(thing, Exception):
+            yield f"{name} is a {thing.__base__.__name__}"
+        else:
+            yield name
+            yield from members(name, thing)
+            yield from () if name.endswith(MADE_BY_THE_LIBRARY) else arguments(name, thing)
+    for name, sample in SAMPLES.items():
+        yield from members(name, sample)
+    yield from (f"reading: {field.name}" for field in dataclasses.fields(Reading))
+    for name, entry in bestplay.games().items():
+        yield f"game {name}"
+        yield from (
+            f"game {name} {own.name}{'' if own.required else f'={own.default}'}" for own in entry.parameters
+        )
+    context = click.Context(app)
+    for name, command in {"bestplay": app, **{own: app.get_command(context, own) for own in COMMANDS}}.items():
+        for own in command.params:
+            yield from (f"$ {name} {flag}" for flag in own.opts + own.secondary_opts)
+
+
+def test_the_interface_is_the_pinned_one():
+    pinned = (Path(__file__).parent / "frozen/interface.txt").read_text(encoding="utf-8").splitlines()
+    assert set(interface()) == set(pinned)
+
+
+def test_every_flag_is_a_keyword():
+    reading = {field.name for field in dataclasses.fields(Reading)}
+    for name in ("solve", "sequence"):
+        flags = {
+            own.name for own in app.get_command(click.Context(app), name).params if isinstance(own, click.Option)
+        }
+        assert flags - reading - set(inspect.signature(getattr(bestplay, name)).parameters) == {"json"}
