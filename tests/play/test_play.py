@@ -10,6 +10,7 @@ import sys
 import pytest
 
 import bestplay
+from bestplay.play.match import choose
 from bestplay.play.start import start
 
 
@@ -93,6 +94,8 @@ def test_each_listed_move_is_read_as_itself(name):
         bestplay.game("kayles", heaps=[7, 4]),
         bestplay.game("chomp", rows=3, cols=3),
         bestplay.game("mock-turtles", heaps=[2, 5, 6]),
+        bestplay.game("chomp", rows=2, cols=3) + bestplay.game("chomp", rows=3, cols=3),
+        bestplay.game("cram", rows=2, cols=3) + bestplay.game("ruler", heaps=[1, 4]),
         bestplay.game("nim", heaps=3) + bestplay.game("wythoff", heaps=[2, 4]) + bestplay.game("kayles", heaps=3),
         bestplay.Impartial({"a": "bc", "b": "a", "c": "d", "d": "e", "e": ""}, "a"),
     ],
@@ -117,7 +120,7 @@ def test_a_won_cycle_is_left():
 @pytest.mark.parametrize(
     ("words", "typed", "answer"),
     [
-        ("subtraction take=1,2 heaps=7", "2", "say take 2, or 7 -> 2"),
+        ("subtraction take=1,2 heaps=7", "2", "say take 2 from 7, or 7 -> 2"),
         ("kayles heaps=10^18", "10^18 -> 999999999999999997 + 1", "Good"),
         ("kayles heaps=2", "take 2", "You win"),
         ("wythoff heaps=14,20", "12 20", "Good"),
@@ -133,6 +136,18 @@ def test_a_won_cycle_is_left():
         ("pirates n=30", "29=100", "you go overboard"),
         ("blotto fields=2 troops=3 troops2=0", "3 0", "You get 1"),
         ("blotto fields=2 troops=3", "2 2", "not a legal move"),
+        ("wythoff heaps=5,8", "take 2 from 5", "not a legal move"),
+        ("wythoff heaps=5,8", "take 2 5", "not a legal move"),
+        ("nim heaps=5,9", "9-2", "not a legal move"),
+        ("nim heaps=5,9", "take 1", "say take 1 from 5"),
+        ("mock-turtles heaps=1000,3", "turn 999, 1000, 998", "I play"),
+        ("mock-turtles heaps=5", "turn 1 to 5", "not a legal move"),
+        ("ruler heaps=8", "turn 3 to 8", "I play"),
+        ("ruler heaps=64,32", "turn 1, 64", "not a legal move"),
+        ("move-graph graph=s-a,s-A,a-z", "s -> A", "You win"),
+        ("pirates n=5", "C=1 C=2 D=2", "each pirate once"),
+        ("pirates n=30", "29=1 junk", "Try again"),
+        ("pirates n=5 ties=cautious --player D", "hint", "you are sure of only 1"),
         ("soccer horizon=1", "east", "The game is over"),
     ],
 )
@@ -171,3 +186,21 @@ def test_poker_hides_the_other_card_and_judges_by_what_you_know():
 def test_refusals(words, message, run):
     done = run("play", *words.split())
     assert (done.exit_code, message in done.stderr) == (2, True)
+
+
+def test_a_large_crew_s_hint_can_be_typed():
+    match = start(bestplay.game("pirates", n=40), "0", "0")
+    state = match.begin().state
+    keeps = bestplay.solve(bestplay.game("pirates", n=40)).payoffs[0]
+    assert (
+        match.move(state, match.hint(state)[0].partition("buy: ")[2]).lines[-1]
+        == f"It passes, and you get {keeps}."
+    )
+
+
+def test_signs_are_part_of_a_move():
+    named = [("<5", "less"), ("x*2", "double"), ("1", "up"), ("-1", "down")]
+    assert [choose(text, named) for text in ("< 5", "X * 2", "+1", "(-1)")] == ["less", "double", "up", "down"]
+    for text in (">5", "x/2", "- 1"):
+        with pytest.raises(bestplay.InputError, match="not a legal move"):
+            choose(text, named)

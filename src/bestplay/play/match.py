@@ -43,18 +43,18 @@ class Match(ABC):
 
 
 def tokens(text: str) -> list[str]:
-    """The words and numbers of a move, whatever stands between them."""
-    return re.findall(r"(?<![\w)\]])-?\d+(?:[./]\d+)?(?!\w)|\w+", text.casefold())
+    """The numbers, words and signs of a move, without arrows, brackets, commas and plus signs."""
+    return re.findall(r"(?<![\w)\]])-?\d+(?:[./^]\d+)?(?!\w)|\w+|[^\s,;()\[\]+→]", text.replace("->", " "))
 
 
 def choose(text: str, named: Sequence[tuple[str, T]]) -> T:
     """The choice with this name, this place in the list as in #2, or a name that starts so."""
     if (place := re.fullmatch(r"#([1-9]\d{0,8})", text)) and int(place[1]) <= len(named):
         return named[int(place[1]) - 1][1]
-    typed = tokens(text)
+    typed = tokens(text.casefold())
     for fits in (
         lambda name: name == text,
-        lambda name: typed and tokens(name) == typed,
+        lambda name: typed and tokens(name.casefold()) == typed,
         lambda name: text[:1].isalpha() and name.casefold().startswith(text.casefold()),
     ):
         found = [choice for name, choice in named if fits(name)]

@@ -1,14 +1,13 @@
 """The moves of an impartial game as they are typed."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
 from bestplay.core.errors import InputError
 from bestplay.core.names import plain
 from bestplay.core.numbers import exact_text, parse_number
-from bestplay.impartial.games.rules import Abridged, Rules, are_heaps, parts_of
+from bestplay.impartial.games.rules import LONGEST, Abridged, Rules, are_heaps, parts_of
 from bestplay.play.match import LISTED, choose, illegal, tokens
 from bestplay.show.text import label
 
@@ -30,9 +29,11 @@ class Notation:
     def __init__(self, rules: Sequence[Rules]) -> None:
         self._rules = rules
 
+    def _tag(self, number: int) -> str:
+        return f" [{number + 1}]" * (len(self._rules) > 1)
+
     def part(self, number: int, position: Any) -> str:
-        name = exact_text(position) if type(position) is int else label(plain(position), 200)
-        return name + f" [{number + 1}]" * (len(self._rules) > 1)
+        return _text(position) + self._tag(number)
 
     def all(self, state: State) -> Iterator[Move]:
         return (
@@ -49,96 +50,102 @@ class Notation:
                 seen.add(option)
                 yield Move(place, parts_of(option))
 
-    def name(self, state: State, move: Move) -> str:
+    def name(self, state: State, move: Move, brief: bool = False) -> str:
         number, position = state[move.part]
-        words = self._rules[number].words(position, move.parts)
-        left = " + ".join(self.part(number, part).removesuffix(f" [{number + 1}]") for part in move.parts) or "0"
-        return (
-            label(words, 200) + f" [{number + 1}]" * (len(self._rules) > 1)
-            if words
-            else f"{self.part(number, position)} -> {left}"
-        )
+        if words := self._rules[number].words(position, move.parts):
+            return label(words.partition(", leaving")[0] if brief else words, 200) + self._tag(number)
+        return f"{self.part(number, position)} -> {' + '.join(map(_text, move.parts)) or '0'}"
 
     def typed(self, state: State, move: Move) -> str:
-        return self.name(state, move).partition(", leaving")[0]
+        return self.name(state, move, brief=True)
 
     def read(self, state: State, text: str) -> Move:
         if text.startswith("#"):
             return choose(text, [(self.typed(state, move), move) for move in islice(self.all(state), LISTED)])
-        if direct := self._direct(state, text):
-            return direct
-        typed = tokens(text)
-        for place in range(len(state) * bool(typed)):
-            for move in islice(self._of(state, place), _SEARCHED):
-                if not self._on_heap(state, move):
-                    if any(
-                        typed == own or _bare(typed) == _bare(own) != [] for own in self._spellings(state, move)
-                    ):
-                        return move
-                elif state[place][1] > _SEARCHED:
-                    break
+        words = [word.casefold() if word.casefold() in _VERBS else word for word in tokens(text)]
+        for place in range(len(state) * bool(words)):
+            if move := self._on_numbers(state, place, words) or self._by_name(state, place, words):
+                return move
+        numbers = [word for word in words if word != "take"]
+        if len(numbers) == 1 and numbers[0].isdecimal() and self._is_heap(state[0]) and not self._rules[0].cancels:
+            heap = _text(state[0][1])
+            if words != ["take", *numbers] or len(state) > 1:
+                raise InputError(f"say take {numbers[0]} from {heap}, or {heap} -> {numbers[0]} for what is left")
         raise illegal(text)
 
-    def _spellings(self, state: State, move: Move) -> list[list[str]]:
+    def _is_heap(self, part: tuple[int, Any]) -> bool:
+        return self._rules[part[0]].on_heaps is not False and are_heaps(part[1:])
+
+    def _by_name(self, state: State, place: int, words: list[str]) -> Move | None:
         """The two ends of a domino or an edge may come in either order, and a lone part need not be named."""
-        name = self.typed(state, move)
-        turned = " ".join(name.split(" and " if " and " in name else " to ")[::-1])
-        return [tokens(name), tokens(turned), *[tokens(name.partition("->")[2])] * (len(state) == 1)]
-
-    def _on_heap(self, state: State, move: Move) -> bool:
-        """Whether `_direct` reads it. A lone number might be what is taken or what is left, so it is neither."""
-        number, position = state[move.part]
-        return are_heaps((position, *move.parts)) and self._rules[number].words(position, move.parts) is None
-
-    def _direct(self, state: State, text: str) -> Move | None:
-        """Moves on heaps, which may be too many to look through."""
-        words = re.findall(r"\d+\^\d+|(?<![\d)])-\d+|[\w.]+", text.casefold())
-        numbers: list[Any] = [parse_number(word) for word in words if word not in ("take", "from", "to", "and")]
-        if not numbers or not all(isinstance(number, int) and number >= 0 for number in numbers):
+        number, position = state[place]
+        if self._is_heap(state[place]) and self._rules[number].on_heaps:
             return None
-        for place, (number, position) in enumerate(state):
-            own = numbers
-            if len(self._rules) > 1:  # the number of the game follows the part
-                size = len(position) if isinstance(position, tuple) else 1
-                if numbers[size : size + 1] != [number + 1]:
-                    continue
-                own = numbers[:size] + numbers[size + 1 :]
-            for parts in _readings(position, own, words[0] == "take", len(state) == 1):
-                if (
-                    self._allows(self._rules[number], position, parts)
-                    and self._rules[number].words(position, parts) is None
-                ):
-                    return Move(place, parts)
-        if len(numbers) == len(words) == len(state) == 1 and self._on_heap(state, next(self.all(state))):
-            raise InputError(f"say take {numbers[0]}, or {state[0][1]} -> {numbers[0]} for what is left")
+        for move in islice(self._of(state, place), _SEARCHED):
+            name = self.typed(state, move)
+            if self._rules[number].words(position, move.parts):
+                turned = " ".join(
+                    name.removesuffix(self._tag(number)).split(" and " if " and " in name else " to ")[::-1]
+                )
+                found = _bare(words) in (_bare(tokens(name)), _bare(tokens(turned + self._tag(number))))
+            else:
+                lone = len(state) == 1 and not are_heaps((position, *move.parts))  # 2 might be what is taken
+                found = words == tokens(name) or (lone and words == tokens(name.partition("->")[2]))
+            if found:
+                return move
         return None
 
-    @staticmethod
-    def _allows(rules: Rules, position: Any, parts: tuple[Any, ...]) -> bool:
-        allowed = rules.allows(position, parts)
-        if allowed is not None:
-            return allowed
-        return any(parts_of(option) == parts for option in islice(rules.options(position), _SEARCHED))
+    def _on_numbers(self, state: State, place: int, words: list[str]) -> Move | None:
+        """Moves on heaps and coins, which may be too many to look through."""
+        (number, position), rules = state[place], self._rules[state[place][0]]
+        numbers: list[Any] = [parse_number(word) for word in words if word not in (*_VERBS, "from")]
+        if not numbers or not are_heaps(tuple(numbers)):
+            return None
+        if len(self._rules) > 1:  # the number of the game follows the part, or the words
+            at = len(numbers) - 1 if rules.cancels else len(position) if isinstance(position, tuple) else 1
+            if numbers[at : at + 1] != [number + 1] or len(numbers) == 1:
+                return None
+            del numbers[at]
+        readings: Iterable[tuple[Any, ...]] = ()
+        if self._is_heap(state[place]):
+            readings = (
+                _coins(position, numbers, "to" in words)
+                if rules.cancels
+                else _heaps(position, numbers, "take" in words, len(state) == 1)
+            )
+        elif are_heaps(position) and "take" not in words and not rules.cancels and not rules.cells([position]):
+            after = numbers if len(state) == 1 and len(numbers) == len(position) else numbers[len(position) :]
+            readings = [(tuple(after),)] * (after is numbers or tuple(numbers[: len(position)]) == position)
+        return next((Move(place, parts) for parts in readings if _allows(rules, position, parts)), None)
+
+
+def _text(position: Any) -> str:
+    return exact_text(position) if type(position) is int else label(plain(position), 200)
 
 
 def _bare(words: list[str]) -> list[str]:
     return [word for word in words if word not in _VERBS]
 
 
-def _readings(position: Any, numbers: list[int], taking: bool, alone: bool) -> Iterator[tuple[Any, ...]]:
-    """What the numbers may say that this part becomes. An empty heap may be a part, or none."""
-    if isinstance(position, tuple):
-        if alone and len(numbers) == len(position):
-            yield (tuple(numbers),)
-        elif tuple(numbers[: len(position)]) == position and len(numbers) == 2 * len(position):
-            yield (tuple(numbers[len(position) :]),)
-    elif type(position) is int:
-        if taking and numbers[1:] == ([] if alone and len(numbers) == 1 else [position]):
-            numbers = [position, position - numbers[0]]
-        elif taking:
-            return
-        if len(numbers) > 1 and numbers[0] == position:
-            left = numbers[1:]
-            yield from dict.fromkeys(
-                map(tuple, (left, sorted(left), sorted(left)[::-1], sorted(filter(None, left))))
-            )
+def _allows(rules: Rules, position: Any, parts: tuple[Any, ...]) -> bool:
+    allowed = rules.allows(position, parts)
+    if allowed is not None:
+        return allowed
+    return any(parts_of(option) == parts for option in islice(rules.options(position), _SEARCHED))
+
+
+def _coins(head: int, numbers: list[int], run: bool) -> Iterator[tuple[int, ...]]:
+    first, last = min(numbers), max(numbers)
+    if last == head and not run:
+        yield tuple(sorted(numbers)[:-1])
+    elif last == head and len(numbers) == 2 and last - first <= LONGEST:
+        yield tuple(range(first, last))
+
+
+def _heaps(heap: int, numbers: list[int], taking: bool, alone: bool) -> Iterator[tuple[int, ...]]:
+    """What the numbers may say that a heap becomes. An empty heap may be a part, or none."""
+    if taking:
+        numbers = [heap, heap - numbers[0]] * (numbers[1:] == [heap] or (alone and len(numbers) == 1))
+    if len(numbers) > 1 and numbers[0] == heap:
+        left = numbers[1:]
+        yield from dict.fromkeys(map(tuple, (left, sorted(left), sorted(left)[::-1], sorted(filter(None, left)))))

@@ -29,9 +29,14 @@ class PiratesMatch(Match):
     def __init__(self, game: Pirates, result: PiratesResult, player: str, rng: random.Random) -> None:
         if game.n > _MOST:
             raise InputError(f"play takes a crew of up to {_MOST:,} pirates")
+        if game.coalition:
+            raise InputError("in play every pirate looks after himself, so leave out coalition=")
         self._game, self._voice, self._known = game, Voice(game), list(rounds(game))
-        self._name = self._voice.name
+        self._name, self._rng = self._voice.name, rng
         self._person = seat(player, game.n, [self._name(pirate) for pirate in range(game.n)] * (game.n <= 26))
+
+    def _short(self, pirate: int) -> str:
+        return self._name(pirate).removeprefix("pirate ")
 
     def _facts(self, proposer: int) -> dict[str, Any]:
         return explained(self._game, self._known, self._game.n - proposer)
@@ -47,6 +52,13 @@ class PiratesMatch(Match):
         shares = self._facts(proposer)["shares"]
         if shares[proposer] is None:  # nothing can save him
             shares = [self._game.coins * (pirate == proposer) for pirate in range(self._game.n)]
+        elif self._game.ties == "cautious":  # nobody knows which of equally cheap votes he buys
+            prices, bought = self._facts(proposer)["prices"], len(self._facts(proposer)["bought"])
+            order = sorted(
+                range(proposer + 1, self._game.n), key=lambda pirate: (prices[pirate], self._rng.random())
+            )
+            for place, pirate in enumerate(order):
+                shares[pirate] = prices[pirate] * (place < bought)
         return Step(_Round(proposer, shares), lines)
 
     def begin(self) -> Step:
@@ -56,22 +68,23 @@ class PiratesMatch(Match):
         if state.offer is not None:
             return [
                 f"{self._name(state.proposer)} proposes {self._split(state.proposer, state.offer)}.",
-                "Do you vote yes or no?",
+                f"You would get {state.offer[self._person]:,}. Do you vote yes or no?",
             ]
         votes = plural(self._game._to_win(self._game.n - state.proposer), "vote")
-        last = self._name(self._game.n - 1)
+        last = self._short(self._game.n - 1)
         return [
             f"{self._game.n - state.proposer} are aboard, and you must win {votes} of the others.",
-            "Propose a share for each, from you down. Or name those you pay, as in "
-            f"{last.removeprefix('pirate ')}=1, and keep the rest.",
+            f"Propose a share for each, from you down. Or name those you pay, as in {last}=1, and keep the rest.",
         ]
 
     def moves(self, state: _Round) -> list[str]:
         return listing(["yes", "no"]) if state.offer is not None else self.view(state)[1:]
 
     def _otherwise(self, proposer: int) -> str:
-        share = self._facts(proposer + 1)["shares"][self._person]
-        return "you would die" if share is None else f"you would get {share:,}"
+        if self._facts(proposer + 1)["shares"][self._person] is None:
+            return "you would die"
+        share = self._facts(proposer)["prices"][self._person] - self._game.bloodthirsty
+        return f"you {'are sure of only' if self._game.ties == 'cautious' else 'would get'} {share:,}"
 
     def _should_accept(self, state: Any) -> bool:
         return bool(state.offer[self._person] >= self._facts(state.proposer)["prices"][self._person])
@@ -90,17 +103,22 @@ class PiratesMatch(Match):
             ", ".join(f"{self._name(k)} {price}" for k, price in enumerate(facts["prices"]) if price is not None),
             300,
         )
-        return [f"The votes cost: {prices}. Buy the cheapest: {self._split(state.proposer, facts['shares'])}."]
+        paid = [f"{self._short(k)}={facts['shares'][k]}" for k in facts["bought"]]
+        return [
+            f"The votes cost: {prices}. Keep {facts['shares'][self._person]:,}"
+            + f", and buy: {' '.join(paid)}" * bool(paid)
+        ]
 
     def _proposal(self, text: str) -> list[int]:
         game, shares = self._game, [0] * self._game.n
-        pairs = re.findall(
-            r"([A-Za-z])\s*[=:]?\s*([^\s,;=]+)" if game.n <= 26 else r"(\d{1,9})\s*=\s*([^\s,;=]+)", text
-        )
-        if pairs and re.search("[A-Za-z]" if game.n <= 26 else "=", re.sub(r"\de\d", "", text)):
-            given = {ord(name.upper()) - ord("A") if game.n <= 26 else int(name): word for name, word in pairs}
+        words = re.findall(r"[^\s,;]+", re.sub(r"\s*=\s*", "=", text.upper()))
+        if "=" in text:
+            pirates = {self._short(pirate): pirate for pirate in range(game.n)}
+            given = {pirates.get(name, -1): share for name, _, share in (word.partition("=") for word in words)}
+            if len(given) < len(words):
+                raise InputError("name each pirate once")
         else:
-            given = dict(enumerate(re.findall(r"[^\s,;]+", text), self._person))
+            given = dict(enumerate(words, self._person))
             if len(given) != game.n - self._person:
                 raise InputError(f"give {game.n - self._person} shares, one for each pirate aboard")
         for pirate, word in given.items():

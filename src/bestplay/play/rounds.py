@@ -46,6 +46,8 @@ class ZeroSumMatch(Match):
     def _judged(self, worth: float, best: float, in_support: bool) -> str:
         if in_support:
             return "That move is part of best play."
+        if worth - best > self._slack:
+            return "That move beats the value. So it is not a legal strategy, or the game's oracles missed it."
         if best - worth > self._slack:
             got, most = self._rounded(worth), self._rounded(best)
             return f"That move loses: against my strategy it gets {got} on average, and the best gets {most}."

@@ -12,6 +12,7 @@ from bestplay.play.match import Step, amount, choose, illegal, listing, tokens
 from bestplay.play.rounds import ZeroSumMatch
 from bestplay.show.text import columns, label
 from bestplay.zerosum.games.matrix import MatrixGame
+from bestplay.zerosum.games.oracle import OracleGame
 from bestplay.zerosum.games.plans import ALWAYS
 from bestplay.zerosum.games.structured import StructuredGame
 from bestplay.zerosum.result import ZeroSumResult
@@ -59,6 +60,8 @@ class SimultaneousMatch(ZeroSumMatch):
                 "What you get, with your moves down the side:",
                 *columns([["", *(label(other, 14) for other in others)], *rows]),
             ]
+        if isinstance(self._game, OracleGame) and self._game._is_legal(self._person, self._named[0][1]) is None:
+            lines.append("This game has only oracles, so I cannot tell whether a strategy of yours is legal.")
         return Step(_Score(), lines)
 
     def view(self, state: _Score) -> list[str]:

@@ -5,7 +5,7 @@ import random
 from collections import defaultdict
 from typing import NamedTuple
 
-from bestplay.core.errors import InputError
+from bestplay.core.errors import plural
 from bestplay.core.tree import CHANCE, InformationSet
 from bestplay.play.match import Step, amount, choose, listing
 from bestplay.play.rounds import ZeroSumMatch
@@ -13,7 +13,7 @@ from bestplay.show.text import label
 from bestplay.zerosum.games.tree import TreeGame
 from bestplay.zerosum.result import ZeroSumResult
 
-_IDLE_HANDS = 1000
+_TOLD, _IDLE_HANDS = 3, 100_000
 
 
 class _Hand(NamedTuple):
@@ -63,20 +63,20 @@ class TreeMatch(ZeroSumMatch):
         return f"{who}: {label(known.actions[place])}"
 
     def _others(self, hand: _Hand, lines: list[str]) -> Step:
-        for _ in range(_IDLE_HANDS):
+        for played in range(_IDLE_HANDS):
             index = hand.node
             while isinstance(known := self._nodes[index], InformationSet) and known.player != self._person:
                 index = self._rng.choices(self._children[index], self._shares[known])[0]
             if isinstance(known, InformationSet):
-                return Step(hand._replace(node=index), lines)
-            total = hand.total + self._worths[index]
-            story = "; ".join(self._told(*step) for step in self._history(index))
-            lines += [
-                f"The hand went: {label(story, 400)}.",
-                f"You get {amount(self._worths[index])}, which makes {amount(total)} in all.",
-            ]
-            hand = _Hand(0, hand.hands + 1, total)
-        raise InputError("that player never gets to move against best play; choose the other with --player")
+                more = plural(played - _TOLD, "more hand")
+                idle = f"After {more} without a move of yours, you have {amount(hand.total)}."
+                return Step(hand._replace(node=index), lines + [idle] * (played > _TOLD))
+            hand = _Hand(0, hand.hands + 1, hand.total + self._worths[index])
+            if played < _TOLD:
+                story = "; ".join(self._told(*step) for step in self._history(index))
+                lines.append(f"The hand went: {label(story, 400)}.")
+                lines.append(f"You get {amount(self._worths[index])}, which makes {amount(hand.total)} in all.")
+        return Step(None, [*lines, f"In {_IDLE_HANDS:,} hands you had no move. --player picks the other side."])
 
     def begin(self) -> Step:
         constant = float(sum(self._nodes[-1])) * self._person

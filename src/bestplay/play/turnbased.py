@@ -41,7 +41,7 @@ class TurnBasedMatch(Match):
             else:
                 move = self._result.best_move(position)
             name = player_name(self._game, mover)
-            lines.append(f"{name[0].upper()}{name[1:]} plays {move_name(self._game, move)}.")
+            lines.append(f"{name[0].upper()}{name[1:]}: {move_name(self._game, move)}.")
             position = moves[move]
 
     def begin(self) -> Step:

@@ -37,7 +37,7 @@ def describe_zero_sum(result: ZeroSumResult, game: object) -> str:
             else f"strateg{'y' if len(mix) == 1 else 'ies'}"
         )
         lines += ["", f"{side} player ({aim}) plays {len(mix):,} {among}:"]
-        lines += _played(mix) + _unused(losses)
+        lines += _played(mix) + ([] if result.stopped_by else _unused(losses))
     return "\n".join([*lines, "", effort(result)])
 
 

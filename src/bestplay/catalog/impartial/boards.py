@@ -32,6 +32,9 @@ class Chomp(Rules):
         row = next(row for row, length in enumerate(parts[0]) if length < position[row])
         return f"bite at ({row}, {parts[0][row]}), leaving rows of {', '.join(map(str, parts[0]))}"
 
+    def cells(self, parts: Sequence[Any]) -> set[tuple[int, int]]:
+        return {(row, col) for row, length in enumerate(parts[0]) for col in range(length)}
+
     def shortcut(self, positions: Positions, budget: Budget, need_values: bool) -> Valuation | None:
         rows, cols = self._shape
         small = math.comb(rows + cols, rows) * rows * cols < _SEARCHED
@@ -40,6 +43,11 @@ class Chomp(Rules):
 
 def _chomp(rows: int, cols: int) -> Impartial:
     return Impartial._of(Component(Chomp(rows, cols), [(cols,) * rows]))
+
+
+class Cram(Removal):
+    def cells(self, parts: Sequence[Any]) -> set[tuple[int, int]]:
+        return {cell for part in parts for cell in part}
 
 
 def _cram(rows: int, cols: int) -> Impartial:
@@ -61,7 +69,7 @@ def _cram(rows: int, cols: int) -> Impartial:
         for across in (1, -1)
     ]
     images += [[(k, r) for r, k in image] for image in images if rows == cols]
-    rules = Removal(
+    rules = Cram(
         ("cram",),
         cells,
         [sum(1 << other for other in others) for others in around],

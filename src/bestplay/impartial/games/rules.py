@@ -125,6 +125,10 @@ class Rules:
         """A move in words, where its positions are too long to read."""
         return None
 
+    def cells(self, parts: Sequence[Any]) -> set[tuple[int, int]]:
+        """For a game on a board, the row and column of each square that these parts still have."""
+        return set()
+
     def options(self, position: Any) -> Iterator[Any]:
         """`moves`, with every fault of a user's rule reported as such."""
         option = None

@@ -8,7 +8,7 @@ import numpy as np
 
 from bestplay.api.impartial import sequence
 from bestplay.api.runs import unwarned
-from bestplay.core.errors import InputError
+from bestplay.core.errors import InputError, plural
 from bestplay.core.names import plain
 from bestplay.core.numbers import nearest_float
 from bestplay.impartial.games.game import Impartial
@@ -16,6 +16,7 @@ from bestplay.impartial.games.rules import are_heaps, listed
 from bestplay.impartial.games.whole import Whole
 from bestplay.impartial.result import ImpartialResult
 from bestplay.show.impartial import WINNERS, move_name
+from bestplay.show.plots.boards import draw_board
 from bestplay.show.plots.canvas import BLUE, RED, whole_ticks
 from bestplay.show.plots.graph import Edge, Node, draw_graph
 from bestplay.show.plots.outcomes import DRAWN, KEY, LOST, WON, colours_from
@@ -36,14 +37,18 @@ def draw_impartial(figure: Any, result: ImpartialResult, game: Impartial) -> Non
     whole = Whole([own.rules for own in game._components])
     parts = [(k, part) for k, own in enumerate(game._components) for part in listed(own.parts[:_GRAPH])]
     few = game._size <= _GRAPH and not any(isinstance(part, np.ndarray) for _, part in parts)
-    if not (few and (draw_two_heaps(figure, result, whole, parts) or _graph(figure, result, whole, parts))):
+    if few and (draw_two_heaps(figure, result, whole, parts) or _graph(figure, result, whole, parts)):
+        return
+    if not (game._size == len(whole.rules) == 1 and draw_board(figure, result, whole.rules[0], parts[0][1])):
         _around(figure, result, game, [part for _, part in parts])
 
 
 def _each(panel: Any, result: ImpartialResult) -> None:
     lost, drawn = (np.array(result.winners) == winner for winner in ("second", "draw"))
     heights = (
-        1.0 * ~lost - drawn / 2 if result.values is None else np.array(list(map(nearest_float, result.values)))
+        1.0 * ~lost - drawn / 2
+        if result.values is None
+        else np.minimum(list(map(nearest_float, result.values)), 1e300)
     )
     for which, colour, text in (
         (~lost & ~drawn, BLUE, KEY[WON]),
@@ -90,6 +95,8 @@ def _around(figure: Any, result: ImpartialResult, game: Impartial, parts: list[A
             values: Any = sequence(game, min(max(*parts, 20), _HEAPS), time_limit=5).values
             panel, shown = figure.subplots(), [heap for heap in parts if heap < len(values)]
             draw_values(panel, values)
+            if len(shown) < game._size:
+                panel.set_title(f"{len(shown)} of the start's {plural(game._size, 'heap')} are shown")
             if shown:
                 panel.plot(
                     shown,

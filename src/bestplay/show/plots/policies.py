@@ -1,5 +1,6 @@
 """Strategies by information set or by state, as stacked bars."""
 
+import heapq
 from itertools import islice
 from typing import Any
 
@@ -18,11 +19,12 @@ def draw_policies(part: Any, result: ZeroSumResult, game: Any) -> tuple[float, f
     panels, colours = part.subplots(1, 2 + markov, sharey=markov), dict[Any, str]()
     names = ("Row player", "Column player") if markov else [f"Player {label(name)}" for name in game._tree.players]
     for panel, name, policy in zip(panels, names, (row, col), strict=False):
-        places = list(
-            islice(
-                dict.fromkeys([game.start] * markov + list(islice(policy, _SHOWN))) if markov else policy, _SHOWN
-            )
+        early = (
+            [game.start, *islice(policy, _SHOWN)]
+            if markov
+            else heapq.nsmallest(_SHOWN, policy, lambda name: name.count(" "))
         )
+        places = list(dict.fromkeys(early))[:_SHOWN] if markov else sorted(early)
         for height, place in enumerate(places):
             left = 0.0
             for move, share in policy[place].items():
