@@ -36,6 +36,7 @@ def minimise(budget: Budget, programme: Programme) -> tuple[Floats, Floats] | No
     options = {
         "output_flag": False,
         "solver": programme.solver,
+        "simplex_scale_strategy": 4,  # by the largest entries, which takes fewer pivots on trees than equilibration
         "small_matrix_value": 1e-12,
         "primal_feasibility_tolerance": 1e-9,
         "dual_feasibility_tolerance": 1e-9,

@@ -36,7 +36,7 @@ class Tokens:
         return self.words[self.at]
 
     def took(self, word: str) -> bool:
-        found = self.next == word
+        found = self.words[self.at] == word
         self.at += found
         return found
 
@@ -45,10 +45,10 @@ class Tokens:
             raise self.expected(word)
 
     def optional_text(self) -> str | None:
-        word = self.next
-        if not word.startswith('"'):
+        word = self.words[self.at]
+        if word[:1] != '"':
             return None
-        if len(word) < 2 or not word.endswith('"'):
+        if len(word) < 2 or word[-1] != '"':
             raise self.error("this quotation never ends")
         self.at += 1
         return word[1:-1].replace('\\"', '"')
@@ -80,6 +80,10 @@ class Tokens:
         return self._numbers[word]
 
     def whole(self, what: str, least: int = 0, most: float = float("inf")) -> int:
+        word = self.words[self.at]
+        if word.isdecimal() and len(word) < 19 and least <= (plain := int(word)) <= most:
+            self.at += 1
+            return plain
         number = self.number(what)
         if not isinstance(number, int) or not least <= number <= most:
             self.at -= 1

@@ -1,9 +1,12 @@
 """Open a game file of any format. The content decides which, not the name."""
 
+import gc
 import io
 import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 from bestplay.core.errors import InputError
@@ -58,7 +61,20 @@ def _read(file: BinaryIO, name: str) -> Any:
         reading.refuse(("encoding",), f"{name} is not a plain table")
         kind = gambit[1] if gambit else "JSON" if _MARKOV.match(opening) else name[-3:].upper()
         text = decode(data, name)
-        if kind == "EFG":
-            return TreeGame._of(read_efg(text, name))
-        return read_nfg(text, name) if kind == "NFG" else read_markov(text, name)
+        with _no_collections():
+            if kind == "EFG":
+                return TreeGame._of(read_efg(text, name))
+            return read_nfg(text, name) if kind == "NFG" else read_markov(text, name)
     return read_table(read_grid(data, name))
+
+
+@contextmanager
+def _no_collections() -> Iterator[None]:
+    """These readers make many objects and no garbage, and Python would search them all again and again."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()

@@ -51,7 +51,9 @@ def solve_matrix(game: MatrixGame, options: Options, budget: Budget) -> ZeroSumR
     sharded = isinstance(game, ShardedGame)
     aside = math.prod(game.shape) > _HASHED_ASIDE and not sharded
     fingerprint = meanwhile(game._fingerprint).result if aside else game._fingerprint
-    search = Search((ShardedPayoffs if sharded else Payoffs)(game._split[1]), budget)
+    polish = options.exact or options.max_entropy
+    few_lines = options.method in ORACLE_METHODS and not polish
+    search = Search((ShardedPayoffs if sharded else Payoffs)(game._split[1], few_lines), budget)
     payoffs = search.payoffs
     held = not payoffs.streamed or payoffs.size <= _DIRECT_ENTRIES
     if not held and (options.exact or options.max_entropy or options.method == "lp"):
@@ -59,7 +61,6 @@ def solve_matrix(game: MatrixGame, options: Options, budget: Budget) -> ZeroSumR
     share = options.share(held)
     eps = budget.eps = share * payoffs.range / payoffs.scale if options.eps is None else options.eps
     goal = share * payoffs.range if options.eps is None else eps * payoffs.scale
-    polish = options.exact or options.max_entropy
     if options.method not in ("auto", "lp") or not held or not (options.eps is None or polish):
         search.enough = goal
     if options.max_entropy:

@@ -107,6 +107,8 @@ class OracleGame:
             value = self.payoff(row, col, *rng)
         except Exception as error:
             raise users_fault(f"payoff({brief(row)}, {brief(col)})", error) from error
+        if type(value) in (int, float) and -1e300 <= value <= 1e300:
+            return value
         if isinstance(value, np.ndarray | np.bool_) and value.ndim == 0:
             value = value.item()
         size: Any = float(value) if isinstance(value, np.floating) else value

@@ -45,7 +45,8 @@ class Payoffs:
     beside one huge penalty it would wipe out the digits of every other entry. The scale is a power of two.
     """
 
-    def __init__(self, matrix: Any) -> None:
+    def __init__(self, matrix: Any, few_lines: bool = False) -> None:
+        """With ``few_lines``, only some rows and columns will be read, so no copy is made."""
         self.source = matrix
         self.shape: tuple[int, int] = matrix.shape
         m, n = self.shape
@@ -69,7 +70,7 @@ class Payoffs:
         self._kept: Any = None
         if self.sparse:
             self._kept = matrix.astype(np.float64) * self.scale
-        elif self.size <= _KEPT_ENTRIES and not self.streamed:
+        elif self.size <= _KEPT_ENTRIES and not self.streamed and not few_lines:
             self._kept = self._convert(matrix)
 
     @property

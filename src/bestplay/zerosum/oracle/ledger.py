@@ -1,17 +1,17 @@
 """The payoffs of an `OracleGame` that have been asked for. Each is paid for once."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from bestplay.core.arrays import EPSILON, Floats, with_room
+from bestplay.core.arrays import EPSILON, Floats, Indices, with_room
 from bestplay.core.budget import Budget
 from bestplay.core.checkpoint import State
 from bestplay.core.names import from_json
-from bestplay.core.numbers import Exact
+from bestplay.core.numbers import Exact, simplest
 from bestplay.core.workers import Workers
 from bestplay.zerosum.games.labels import to_json
 from bestplay.zerosum.games.oracle import OracleGame, binary_value
@@ -31,8 +31,9 @@ class Ledger:
         first, error = self._ask(*start)
         #: The standard errors of sampled payoffs, by the numbers of their strategies.
         self._errors = {(0, 0): error}
+        self._enter: Callable[[], None] = lambda: None  # puts the payoffs that have just come in into the table
         offset = game.payoff_range is None or abs(float(first)) > 1000 * game.payoff_range
-        self.origin: Exact = binary_value(first) if offset else 0
+        self.origin: Exact = simplest(binary_value(first)) if offset else 0
         self._float_origin = float(self.origin)
         #: The share of the payoffs' spread by which an exact oracle may miss, for its own rounding.
         self.tolerance = 1e-9 if not isinstance(first, np.floating) else max(1e-9, 10 * float(np.finfo(first).eps))
@@ -55,22 +56,40 @@ class Ledger:
         """The payoffs of one strategy against an array of the opponent's, all by number."""
         values, known = (table[:, own] if player else table[own] for table in (self._values, self._known))
         if len(missing := others[~known[others]]):
-            self.fill((other, own) if player else (own, other) for other in missing.tolist())
+            same = np.full(len(missing), own)
+            self._find(*((missing, same) if player else (same, missing)))
         line: Floats = values[others]
         return line
 
     def fill(self, pairs: Iterable[tuple[int, int]]) -> None:
         """Find the payoffs of these rows and columns that are not known, all at once if there are workers."""
-        places, (rows, cols) = [pair for pair in dict.fromkeys(pairs) if not self._known[pair]], self.strategies
-        jobs = [(rows[row], cols[col]) for row, col in places]
-        for number, (payoff, error) in self._workers.run(self._ask, jobs, self._budget):
+        if places := [pair for pair in dict.fromkeys(pairs) if not self._known[pair]]:
+            self._find(*np.array(places).T)
+
+    def _find(self, rows: Indices, cols: Indices) -> None:
+        """Most payoffs cost less than writing one entry of an array, so they are entered together."""
+        names = (
+            map(own.__getitem__, numbers.tolist())
+            for own, numbers in zip(self.strategies, (rows, cols), strict=True)
+        )
+        jobs, found = list(zip(*names, strict=True)), dict[int, tuple[Any, float]]()
+
+        def enter() -> None:
+            done, payoffs = list(found), [payoff for payoff, _ in found.values()]
+            values, places = np.fromiter(map(self._shifted, payoffs), float), (rows[done], cols[done])
+            self._values[places], self._known[places] = values, True
+            self.spread = max(self.spread, float(np.abs(values).max(initial=0)))
             if self.given is not None:
-                self.given[jobs[number]] = payoff
-            if error:
-                self._errors[places[number]] = error
-            self._values[places[number]] = shifted = self._shifted(payoff)
-            self._known[places[number]] = True
-            self.spread = max(self.spread, abs(shifted))
+                self.given.update(zip(map(jobs.__getitem__, done), payoffs, strict=True))
+            if self._game.samples:
+                self._errors |= {(int(rows[k]), int(cols[k])): error for k, (_, error) in found.items()}
+
+        self._enter = enter
+        try:
+            found.update(self._workers.run(self._ask, jobs, self._budget))
+        finally:
+            self._enter = lambda: None
+            enter()
 
     def standard_error(self, player: int, mix: Mix) -> float:
         """Of what a mixture gets against the best of the replies that it has met."""
@@ -81,6 +100,7 @@ class Ledger:
         return float(np.linalg.norm(weights * errors))
 
     def snapshot(self) -> State:
+        self._enter()
         m, n = map(len, self.strategies)
         rows, cols = (list(map(to_json, own)) for own in self.strategies)
         errors = [(*pair, error) for pair, error in self._errors.items()]
@@ -115,8 +135,8 @@ class Ledger:
         self.spread = float(np.abs(self._values).max())
 
     def _shifted(self, payoff: Any) -> float:
-        if type(payoff) is int and self.origin.denominator == 1:
-            return float(payoff - self.origin.numerator)
+        if type(payoff) is int and type(self.origin) is int:
+            return float(payoff - self.origin)
         if isinstance(payoff, float | np.floating):
             return float(payoff) - self._float_origin
         return float(binary_value(payoff) - self.origin)

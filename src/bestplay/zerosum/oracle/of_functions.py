@@ -98,6 +98,8 @@ class FunctionArena(Arena):
         #: The numbers of the strategies in play. All payoffs among them are known.
         self.played = [np.zeros(1, dtype=np.intp), np.zeros(1, dtype=np.intp)]
         self._in_play = {0}, {0}
+        #: For each player, the list that `payoffs` was given last, which mostly just grows, and its numbers.
+        self._met: list[tuple[list[Any], Any]] = [([], own[:0]) for own in self.played]
         self.responders = FunctionResponder(self, 0), FunctionResponder(self, 1)
 
     def best_replies(self) -> list[tuple[Any, float]]:
@@ -142,5 +144,9 @@ class FunctionArena(Arena):
         return np.array(numbers, dtype=np.intp)
 
     def payoffs(self, player: int, strategy: Any, others: Sequence[Any]) -> Floats:
-        numbers = self.admit(1 - player, others)
+        met, numbers = self._met[1 - player]
+        if others[: len(met)] != met:
+            met, numbers = [], numbers[:0]
+        numbers = np.append(numbers, self.admit(1 - player, others[len(met) :]))
+        self._met[1 - player] = list(others), numbers
         return self.ledger.line(player, self.admit(player, [strategy])[0], numbers)

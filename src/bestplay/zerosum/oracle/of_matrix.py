@@ -5,12 +5,13 @@ from typing import Any, cast
 
 import numpy as np
 
-from bestplay.core.arrays import Floats, Indices, blocks, spread
+from bestplay.core.arrays import Floats, Indices, blocks, spread, with_room
 from bestplay.zerosum.games.oracle import Draw
 from bestplay.zerosum.matrix.payoffs import Payoffs
 from bestplay.zerosum.oracle.arena import Arena, Mix, Responder
 
 _TABLE_ENTRIES = 2**24  # up to this size, each player's payoffs are laid out for reading a line at a time
+_COPY_COST = 4  # how many lines can be multiplied in the time of picking one out
 
 
 class MatrixResponder(Responder):
@@ -22,41 +23,50 @@ class MatrixResponder(Responder):
         self._cluster_count = 0 if clusters is None else int(clusters.max()) + 1
         self.totals: Floats = np.zeros(payoffs.shape[player])
         self.counts: Floats = np.zeros(payoffs.shape[1 - player])
-        #: Line ``k`` is what each of this player's strategies gets against the opponent's strategy ``k``.
-        #: Lines are filled in when they are first needed.
-        self._table = np.empty((len(self.counts), len(self.totals))) if payoffs.size <= _TABLE_ENTRIES else None
-        self._filled = np.zeros(len(self.counts), dtype=bool)
+        #: A line is what each of this player's strategies gets against one of the opponent's. Lines are kept side
+        # by
+        #: side as they are first needed, unless the matrix is too large for that.
+        self._store = np.empty((16, len(self.totals))) if payoffs.size <= _TABLE_ENTRIES else None
+        self._slots: dict[int, int] = {}
 
     def _read(self, others: Indices | slice) -> Floats:
         return -self._payoffs.part(others) if self._player else self._payoffs.part(slice(None), others).T
 
-    def line(self, other: int) -> Floats:
-        if self._table is None:
-            return self._read(slice(other, other + 1)).ravel()
-        if not self._filled[other]:
-            self._table[other], self._filled[other] = self._read(slice(other, other + 1)), True
-        return cast(Floats, self._table[other])
+    def _slot(self, other: int) -> int:
+        assert self._store is not None
+        if other not in self._slots:
+            if len(self._slots) == len(self._store):
+                self._store = with_room(self._store, 0)
+            self._store[len(self._slots)] = self._read(slice(other, other + 1))
+            self._slots[other] = len(self._slots)
+        return self._slots[other]
 
-    def _lines(self, others: Indices) -> Floats:
-        if self._table is None:
-            return self._read(others)
-        for other in others[~self._filled[others]].tolist():
-            self.line(other)
-        lines: Floats = self._table.take(others, axis=0)
-        return lines
+    def line(self, other: int) -> Floats:
+        if self._store is None:
+            return self._read(slice(other, other + 1)).ravel()
+        slot = self._slot(other)
+        return cast(Floats, self._store[slot])
 
     def table(self) -> Floats:
         """All the lines, if the arena is `tabled`."""
-        assert self._table is not None
-        self._table[:], self._filled[:] = self._read(slice(None)), True
-        return self._table
+        self._store, self._slots = (
+            np.ascontiguousarray(self._read(slice(None))),
+            {k: k for k in range(len(self.counts))},
+        )
+        return self._store
 
     def face(self, tally: Mix) -> None:
         others, weights = np.fromiter(tally, np.intp, len(tally)), np.fromiter(tally.values(), float, len(tally))
         self.counts = spread(weights, others, len(self.counts))
-        self.totals = np.zeros(len(self.totals))
-        for run in blocks(len(others), len(self.totals), 2**18):
-            self.totals += weights[run] @ self._lines(others[run])
+        if self._store is None:
+            runs = blocks(len(others), len(self.totals), 2**18)
+            self.totals = sum((weights[run] @ self._read(others[run]) for run in runs), np.zeros(len(self.totals)))
+            return
+        slots, kept = np.fromiter(map(self._slot, tally), np.intp, len(tally)), len(self._slots)
+        if kept <= _COPY_COST * len(slots):
+            self.totals = spread(weights, slots, kept) @ self._store[:kept]
+        else:
+            self.totals = weights @ self._store.take(slots, axis=0)
 
     def add(self, strategy: int) -> None:
         self.totals += self.line(strategy)
