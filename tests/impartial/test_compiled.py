@@ -117,6 +117,7 @@ def filled(monkeypatch):
 @pytest.mark.parametrize(
     "rule", [listing, splitting, appending, wide, inverting, lazy, closure(2), closure(3)], ids=lambda f: f.__name__
 )
+@pytest.mark.filterwarnings("ignore:Bitwise inversion")  # on bool, from Python 3.12
 def test_these_compile(rule, filled):
     assert bestplay.sequence(rule, 1000).values == naive.table(rule, 1000)
     assert sum(filled) > 900

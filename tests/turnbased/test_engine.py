@@ -126,7 +126,7 @@ def test_chance_is_exact():
         {"player": 0, "move": "swap"},
     ]
     assert pickle.loads(pickle.dumps(result)).to_json() == result.to_json()
-    for position, message in ((0, "chance moves"), (-1, "over"), ([], "hashed")):
+    for position, message in ((0, "chance moves"), (-1, "over"), ([], "hashable")):
         with pytest.raises(InputError, match=message):
             result.best_move(position)
 

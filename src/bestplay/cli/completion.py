@@ -8,7 +8,7 @@ import click
 from click.shell_completion import CompletionItem, get_completion_class
 
 SHELLS = ("bash", "zsh", "fish")
-# Click's script ends every word with a space, which must not follow NAME= or a folder.
+# Click's scripts end every word with a space, which must not follow NAME= or a folder.
 _BASH = """
 _bestplay_words() {
     _bestplay_completion "$@"
@@ -17,6 +17,7 @@ _bestplay_words() {
 }
 complete -o nosort -F _bestplay_words bestplay
 """
+_ZSH = "compadd -U -S '' -- ${(M)completions:#*[=/]}; compadd -U -- ${completions:#*[=/]}"
 
 Completer = Callable[[click.Context, click.Parameter, str], list[CompletionItem]]
 
@@ -24,7 +25,7 @@ Completer = Callable[[click.Context, click.Parameter, str], list[CompletionItem]
 def print_script(ctx: click.Context, _: click.Parameter, shell: str | None) -> None:
     if shell and not ctx.resilient_parsing and (kind := get_completion_class(shell)):
         script = kind(ctx.command, {}, "bestplay", "_BESTPLAY_COMPLETE").source()
-        print(script.replace("compadd -U", "compadd -S '' -U") + _BASH * (shell == "bash"))
+        print(script.replace("compadd -U -V unsorted -a completions", _ZSH) + _BASH * (shell == "bash"))
         ctx.exit()
 
 
