@@ -27,5 +27,5 @@ def guards(values, k):
         payoffs[None, target] = -value  # whatever the defender does, the robbery costs its value
         payoffs[target, target] = value  # but a guard there wins it back
     return bestplay.StructuredGame(
-        bestplay.DecisionDag((0, k), place_guards), bestplay.DecisionDag("outside", rob), payoffs
+        payoffs, bestplay.DecisionDag((0, k), place_guards), bestplay.DecisionDag("outside", rob)
     )

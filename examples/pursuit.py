@@ -35,4 +35,5 @@ def game(steps):
     def observe(position, player):
         return f"thief in {position[1]}" if player == 0 and position[3] == "heard" else None
 
-    return TreeGame((0, 2, steps, "quiet"), player, moves, payoffs, observe, lambda _: {"heard": 0.5, "quiet": 0.5})
+    start = (0, 2, steps, "quiet")
+    return TreeGame(start, player, moves, payoffs, lambda _: {"heard": 0.5, "quiet": 0.5}, observe=observe)

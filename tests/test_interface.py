@@ -2,9 +2,11 @@
 
 import dataclasses
 import inspect
+import json
 from pathlib import Path
 
 import click
+import pytest
 
 import bestplay
 from bestplay.cli import COMMANDS, app
@@ -80,4 +82,22 @@ def test_every_flag_is_a_keyword():
         flags = {
             own.name for own in app.get_command(click.Context(app), name).params if isinstance(own, click.Option)
         }
-        assert flags - reading - set(inspect.signature(getattr(bestplay, name)).parameters) == {"json"}
+        assert flags - reading <= set(inspect.signature(getattr(bestplay, name)).parameters)
+
+
+def test_json_prints_what_the_flag_prints(run, capsys):
+    result = bestplay.sequence("kayles", upto=5, json=True)
+    assert json.loads(capsys.readouterr().out) == result.to_dict()
+    result = bestplay.solve("kuhn-poker", json=True)
+    assert json.loads(capsys.readouterr().out) == result.to_dict()
+    assert json.loads(run("solve", "kuhn-poker", "--json").stdout)["row"] == result.to_dict()["row"]
+    bestplay.check(result, "kuhn-poker")
+
+
+def test_a_misspelt_keyword_gets_a_suggestion():
+    with pytest.raises(bestplay.InputError, match="Did you mean time_limit"):
+        bestplay.solve([[1]], timelimit=1)
+
+
+def test_the_version(run):
+    assert run("--version").stdout == f"bestplay {bestplay.__version__}\n"

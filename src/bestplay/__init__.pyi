@@ -34,3 +34,5 @@ from .zerosum.games.tree import BOTH as BOTH
 from .zerosum.games.tree import TreeGame as TreeGame
 from .zerosum.result import Mixture as Mixture
 from .zerosum.result import ZeroSumResult as ZeroSumResult
+
+__version__: str

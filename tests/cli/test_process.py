@@ -64,3 +64,12 @@ def test_a_small_answer_loads_nothing_heavy(words):
     done = subprocess.run(command, input="0 1 -1\n-1 0 1\n1 -1 0", capture_output=True, text=True, check=True)
     loaded = {line.split()[-1] for line in done.stderr.splitlines()}
     assert loaded & {"numpy", "numba", "scipy", "highspy", "flint", "matplotlib", "pandas"} == {"numpy"}
+
+
+def test_a_closed_pipe_is_not_a_failed_check():
+    ours, theirs = os.pipe()
+    os.close(ours)
+    with open(theirs, "wb") as pipe:
+        command = [sys.executable, "-m", "bestplay", "solve", "nim", "heaps=3"]
+        done = subprocess.run(command, stdout=pipe, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (141, b"")

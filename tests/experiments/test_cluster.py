@@ -47,7 +47,9 @@ def test_on_a_real_cluster(run):
     cloudpickle.register_pickle_by_value(sys.modules["benchmarks.cluster"])
     with cluster(2) as (address, processes):
         assert counts(sweep(scheduler=address)) == counts(sweep(workers=1))
-        assert bestplay.survey(1, 300, scheduler=address) == bestplay.survey(1, 300, workers=1)
+        assert bestplay.survey(digits=1, upto=300, scheduler=address) == bestplay.survey(
+            digits=1, upto=300, workers=1
+        )
         words = ["solve", f"{SKIRMISH}:game", "--eps", "0.5", "--seed", "1", "--json"]
         here, there = (json.loads(run(*words, *rest).stdout) for rest in ([], ["--scheduler", address]))
         assert here | {"seconds": 0} == there | {"seconds": 0}
@@ -185,7 +187,7 @@ def test_sweeps_resume(tmp_path, run):
 
 
 def test_a_survey():
-    lines = {line["code"]: line for line in bestplay.survey(2, 300, workers=1)}
+    lines = {line["code"]: line for line in bestplay.survey(digits=2, upto=300, workers=1)}
     for code in ("0.77", "0.07", "0.17", "0.51"):
         assert (lines[code]["period"], lines[code]["preperiod"]) == published.PERIODS[code]
     assert (len(lines), lines["0.6"]["period"], lines["0.6"]["heaps"]) == (63, None, 301)

@@ -190,3 +190,10 @@ def test_what_cannot_be_converted(words, message, run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result = run("convert", *words.split())
     assert (result.exit_code, message in result.stderr, list(tmp_path.iterdir())) == (2, True, [])
+
+
+def test_the_file_may_come_before_or_after_the_parameters(run, tmp_path):
+    first, second = tmp_path / "a.csv", tmp_path / "b.csv"
+    assert run("convert", "random", first, "rows=2", "cols=3").exit_code == 0
+    assert run("convert", "random", "rows=2", "cols=3", second).exit_code == 0
+    assert first.read_text() == second.read_text()

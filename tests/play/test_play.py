@@ -112,6 +112,17 @@ def test_the_side_that_wins_on_paper_wins(game, misere):
         assert lines[-1].endswith("You win." if seat == winner else "I win.")
 
 
+def test_a_game_s_number_is_needed_only_to_tell_moves_apart():
+    match = start(bestplay.game("nim", heaps=5) + bestplay.game("kayles", heaps=5), "0", "0")
+    state = match.begin().state
+    typed = ("5 [2] -> 4", "take 1 from 5 [1]", "5 2", "5 2 2", "5 [2] 2 2")
+    assert [match._notation.read(state, text) for text in typed] == [
+        (1, (4,)), (0, (4,)), (0, (2,)), (1, (2, 2)), (1, (2, 2))
+    ]  # fmt: skip
+    with pytest.raises(bestplay.InputError, match=r"could be 5 \[1\] -> 4 or 5 \[2\] -> 4"):
+        match._notation.read(state, "5 4")
+
+
 def test_a_won_cycle_is_left():
     game = bestplay.Impartial({"a": "bc", "b": "a", "c": ""}, "a")
     assert start(game, "second", "0").begin().state is None
@@ -138,6 +149,20 @@ def test_a_won_cycle_is_left():
         ("blotto fields=2 troops=3", "2 2", "not a legal move"),
         ("wythoff heaps=5,8", "take 2 from 5", "not a legal move"),
         ("wythoff heaps=5,8", "take 2 5", "not a legal move"),
+        ("wythoff heaps=14,20", "14 -> 12", "not a legal move"),
+        ("wythoff heaps=14,20", "(14, 20) -> (12, 20)", "Good"),
+        ("wythoff heaps=1,2", "1 -> 1", "not a legal move"),
+        ("nim heaps=5,9", "4 from 9", "Good"),
+        ("nim heaps=5,9", "From 9 take 4", "Good"),
+        ("nim heaps=5,9", "9 to 5", "Good"),
+        ("nim heaps=5,9", "take 4 9", "not a legal move"),
+        ("nim heaps=1,9", "1,000", "not a legal move"),
+        ("nim heaps=5", "take 9", "not a legal move"),
+        ("nim heaps=5", "5 -> 9^99999999", "Try again"),
+        ("kayles heaps=9", "9 -> 4 -> 4", "not a legal move"),
+        ("node-kayles graph=at-to,to-z", "to", "You win"),
+        ("node-kayles graph=at-to,to-z", "take at", "I win"),
+        ("node-kayles graph=at-to,to-z", "take", "not a legal move"),
         ("nim heaps=5,9", "9-2", "not a legal move"),
         ("nim heaps=5,9", "take 1", "say take 1 from 5"),
         ("mock-turtles heaps=1000,3", "turn 999, 1000, 998", "I play"),

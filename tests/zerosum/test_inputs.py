@@ -82,7 +82,7 @@ def test_int64_beyond_the_floats():
         (sparse.coo_array(([np.nan], ([7], [9])), shape=(2000, 2000)), "row 7, column 9"),
         (None, "a game must be"),
         ({"a": [1]}, "a game must be"),
-        ("random", "bestplay.game('random', ...)"),
+        ("random", "random needs rows="),
         ("no/such.csv", "cannot read no/such.csv"),
     ],
 )

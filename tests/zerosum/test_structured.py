@@ -214,9 +214,9 @@ ONE = DecisionDag(0, lambda node: {} if node else {"x": 1})
         (lambda: DecisionDag(0, lambda node: [1]), r"moves\(0\) must yield"),
         (lambda: DecisionDag(0, lambda node: [("x", [1])]), "hashable"),
         (lambda: DecisionDag(0, lambda node: 1 / node), r"moves\(0\) raised ZeroDivisionError"),
-        (lambda: StructuredGame(ONE, ONE, {("x", "y"): 1}), "no move of the column player"),
-        (lambda: StructuredGame(ONE, ONE, {("x", "x"): float("nan")}), "finite number"),
-        (lambda: StructuredGame(ONE, ONE, {"x": 1}), "pairs"),
+        (lambda: StructuredGame({("x", "y"): 1}, ONE, ONE), "no move of the column player"),
+        (lambda: StructuredGame({("x", "x"): float("nan")}, ONE, ONE), "finite number"),
+        (lambda: StructuredGame({"x": 1}, ONE, ONE), "pairs"),
         (lambda: game("blotto", fields=10, troops=100, scoring="majority"), "4,263,421,511,271 allocations"),
         (lambda: game("blotto", fields=10, troops=100, scoring="majority", ordered=True), "2,977,866 allocations"),
         (lambda: game("blotto", fields=1000, troops=10**5, scoring="majority"), r"e\+243\d allocations"),
@@ -241,7 +241,7 @@ def test_bad_games(build, message):
 @pytest.mark.parametrize(("unit", "offset"), [(1, 10**18), (Fraction(1, 10**12), 0), (10**15, 0)])
 def test_units_and_offset(unit, offset):
     pick = DecisionDag(0, lambda node: {} if node else {"a": 1, "b": 1})
-    made = StructuredGame(pick, pick, {("a", "a"): 3 * unit, ("b", "b"): unit, (None, None): offset})
+    made = StructuredGame({("a", "a"): 3 * unit, ("b", "b"): unit, (None, None): offset}, pick, pick)
     result = bestplay.solve(made)
     assert result.row == pytest.approx({("a",): 0.25, ("b",): 0.75})
     bestplay.check(result, made)
@@ -255,6 +255,6 @@ def test_one_huge_cost_does_not_blur_the_rest(eps):
 
 
 def test_a_player_without_a_choice():
-    made = StructuredGame(DecisionDag(0, lambda node: None), ONE, {(None, "x"): 2, (None, None): "1/2"})
+    made = StructuredGame({(None, "x"): 2, (None, None): "1/2"}, DecisionDag(0, lambda node: None), ONE)
     for method in METHODS:
         assert bestplay.solve(made, method=method, eps=1e-9).value == pytest.approx(2.5)

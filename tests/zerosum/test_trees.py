@@ -43,7 +43,12 @@ def moves(node):
 
 def as_game(tree, paid=lambda payoff: (payoff, -payoff)):
     return TreeGame(
-        tree, lambda n: n[0], moves, lambda n: paid(n[1]), lambda n, p: n[2][p], lambda n: {"a": 1 / 3, "b": 2 / 3}
+        tree,
+        lambda n: n[0],
+        moves,
+        lambda n: paid(n[1]),
+        lambda n: {"a": 1 / 3, "b": 2 / 3},
+        observe=lambda n, p: n[2][p],
     )
 
 
@@ -208,3 +213,10 @@ def test_floats_that_miss_their_sum_by_a_rounding():
     assert checked(as_game(tree, lambda k: (p := (0.7, 1 / 3)[k - 1], 1 - p)), exact=True).exact_value == Fraction(
         7, 10
     )
+
+
+def test_a_policy_knows_its_moves():
+    facing = solve("kuhn-poker", exact=True).col["K bet"]
+    assert (facing["call"], facing["fold"]) == (1, 0)
+    with pytest.raises(KeyError):
+        facing["cal"]

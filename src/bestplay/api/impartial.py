@@ -25,6 +25,7 @@ def sequence(
     max_iterations: int | None = None,
     checkpoint: PathLike | None = None,
     checkpoint_every: float | None = None,
+    json: bool = False,
     output: PathLike | None = None,
     plot: PathLike | None = None,
     progress: Callable[[Progress], object] | None = None,
@@ -43,6 +44,7 @@ def sequence(
             or sooner if the values come slowly.
         checkpoint: As for `solve`. A later run may ask for more heaps.
         checkpoint_every: Likewise.
+        json: Likewise.
         output: Likewise.
         plot: Likewise.
         progress: Likewise.
@@ -52,7 +54,7 @@ def sequence(
     """
     prove, guess = validate.switch(flag("prove"), prove), validate.switch(flag("guess"), guess)
     upto = validate.whole(flag("upto"), upto) if upto is not None else None if prove or guess else 100
-    run = Run(rule, output, plot, time_limit, max_iterations, progress, checkpoint, checkpoint_every)
+    run = Run(rule, json, output, plot, time_limit, max_iterations, progress, checkpoint, checkpoint_every)
     game = as_heap_game(rule)
     result = tabulate(game, upto, prove, guess, run.start(lambda: fingerprint("sequence", *game._rules.identity)))
     advice = ""

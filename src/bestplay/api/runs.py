@@ -23,6 +23,7 @@ class Run:
     def __init__(
         self,
         game: object,
+        json: bool,
         output: PathLike | None,
         plot: PathLike | None,
         time_limit: float | None,
@@ -37,6 +38,7 @@ class Run:
             max_iterations = validate.whole(flag("max_iterations"), max_iterations)
         require_outputs([game], output, plot, checkpoint)
         self._limits = (time_limit, max_iterations, progress)
+        self._json = validate.switch(flag("json"), json)
         self._output = output
         self._plot = plot
         self._path = checkpoint
@@ -69,6 +71,8 @@ class Run:
                     write(path)
             except InputError as error:  # raising would lose the answer
                 warn(str(error), RuntimeWarning)
+        if self._json:
+            print(result.to_json())
         return result
 
 

@@ -61,6 +61,7 @@ def solve(
     scheduler: Any = None,
     checkpoint: PathLike | None = None,
     checkpoint_every: float | None = None,
+    json: bool = False,
     output: PathLike | None = None,
     plot: PathLike | None = None,
     progress: Callable[[Progress], object] | None = None,
@@ -76,7 +77,8 @@ def solve(
     to ``max_entropy`` are for zero-sum games, but ``seed`` and ``exact`` are accepted for every game.
 
     Args:
-        game: Nested lists, an array, a DataFrame, a sparse matrix, the path of a file, or a game object.
+        game: Nested lists, an array, a DataFrame, a sparse matrix, the path of a file, a game object, or the name
+            of a game of the catalog that needs no parameters.
         method: ``"auto"`` chooses by size and shape, ``"lp"`` solves the whole linear programme, and ``"cfr"``
             is regret matching alone. ``"fp"``, ``"afp"`` and ``"do"`` are fictitious play, anticipatory fictitious
             play and double oracle; ``"sfp"``, ``"safp"`` and ``"sdo"`` are the same with perturbed best responses
@@ -109,7 +111,8 @@ def solve(
         scheduler: Or a Dask scheduler's address, a Dask client or any executor. A Dask array is solved there too.
         checkpoint: Save the run to this file as it goes and when it stops, and resume from it if it exists.
         checkpoint_every: The seconds between saves. By default 30.
-        output: Also write the result to this file, as JSON. The path is tried before the work starts.
+        json: Also print the result as JSON.
+        output: Also write that to this file. The path is tried before the work starts.
         plot: Also draw it there, as .png, .svg or .pdf.
         progress: Called with a `Progress` about ten times a second.
         reading: The options of `load`. Those for a table of results also apply to a matrix in memory.
@@ -126,11 +129,10 @@ def solve(
     options["responses"] = responses
     switches = {"misere": misere, "winner_only": winner_only, "each": each, "all": all}
     switches = {name: validate.switch(flag(name), value) for name, value in switches.items()}
-    ties = None if ties is None else validate.choice(flag("ties"), ties, TIES)
     zero_sum = Options(seed=seed, exact=exact, **options)
-    run = Run(game, output, plot, time_limit, max_iterations, progress, checkpoint, checkpoint_every)
+    run = Run(game, json, output, plot, time_limit, max_iterations, progress, checkpoint, checkpoint_every)
     with ExitStack() as stack:
-        with using(Reading.of(**reading)):
+        with using(Reading.of(solve, **reading)):
             loaded = game if is_dask_array(game) else as_game(game)
             if scheduler is not None or workers is not None:
                 if not isinstance(loaded, OracleGame) and not is_dask_array(loaded):
@@ -183,7 +185,8 @@ def _solve(
 
         if switches["each"]:
             raise InputError(f"{flag('each')} is for impartial games and for the pirates")
-        return solve_turn_based(loaded, ties or "first", switches["all"], run.start(loaded._fingerprint))
+        ties = "first" if ties is None else validate.choice(flag("ties"), ties, TIES)
+        return solve_turn_based(loaded, ties, switches["all"], run.start(loaded._fingerprint))
     driver = _zero_sum_driver(loaded, zero_sum)
     steering = {name: getattr(zero_sum, name) for name in ("method", "noise", "restart", "responses")}
     steering |= {"start": plain(zero_sum.start), "seed": zero_sum.seed if seeded else None}

@@ -61,7 +61,7 @@ def load(path: PathLike, **reading: Any) -> Any:
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"load needs the path of a file, not {brief(path)}")
     with using(Reading.of(**reading)):
-        return as_game(path)
+        return _open(path)
 
 
 def _open(path: PathLike) -> Any:
@@ -98,6 +98,8 @@ def solved_as(game: Any, zero_sum: bool) -> Any:
 
 def as_game(source: object, client: Any = None) -> Any:
     """The game object for anything that `solve` takes, by the reading options in force."""
+    if isinstance(source, str) and source in CATALOG:
+        return as_game(game(source))
     if isinstance(source, str | os.PathLike):
         return _open(source)
     current().refuse(OF_RESULTS, "the game is not read from a text file")

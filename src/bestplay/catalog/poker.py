@@ -59,7 +59,7 @@ def _poker(copies: int, bets: tuple[int, ...], most_bets: int) -> TreeGame:
             return deal.said[-1] if len(deal.said) % 2 == player else None  # a player knows his own moves anyway
         return deal.cards[-1] if len(deal.cards) in (player + 1, 3) else None
 
-    return TreeGame(_Deal(), player, moves, payoffs, observe, chance)
+    return TreeGame(_Deal(), player, moves, payoffs, chance, observe=observe)
 
 
 ENTRIES = (

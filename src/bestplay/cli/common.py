@@ -16,7 +16,7 @@ from bestplay.formats.values import split_arguments
 from bestplay.show.results import describe
 from bestplay.show.text import printable
 
-CHECK_FAILED, BAD_INPUT, AT_LIMIT, INTERRUPTED = 1, 2, 3, 130
+CHECK_FAILED, BAD_INPUT, AT_LIMIT, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 130, 141
 
 
 @contextmanager
@@ -94,9 +94,10 @@ def reporting() -> Iterator[None]:
     except KeyboardInterrupt:
         _fail("interrupted", "there is no answer to give", INTERRUPTED)
     except BrokenPipeError:
-        raise  # Click ends quietly
-    except OSError as error:
         sys.stdout = io.StringIO()  # or Python would fail on it again at exit
+        sys.exit(PIPE_CLOSED)
+    except OSError as error:
+        sys.stdout = io.StringIO()
         _fail("error", error, BAD_INPUT)
     finally:
         on_command_line.reset(spelling)

@@ -9,7 +9,6 @@ import click
 from bestplay.cli import common, options
 from bestplay.cli.options import option
 from bestplay.core import validate
-from bestplay.core.errors import InputError
 from bestplay.experiments import survey as surveying
 from bestplay.formats.decoding import decode, read_file
 from bestplay.formats.records import write_csv
@@ -29,14 +28,12 @@ def survey(codes: list[str], digits: str | None, output: str | None, **given: An
     CODES are such as 0.77, or @file.
     """
     with common.reporting():
-        if bool(codes) == (digits is not None):
-            raise InputError("give some codes, or --digits")
         common.try_outputs(codes, output, checkpoint=given["checkpoint"])
         texts = [decode(read_file(code[1:]), code[1:]) if code.startswith("@") else code for code in codes]
         listed = re.findall(r"[^\s,;]+", " ".join(texts))
         count = 0 if digits is None else validate.whole("--digits", digits, 1)
         with counting_bar() as progress:
-            lines = surveying.survey(count or listed, progress=progress, **given)
+            lines = surveying.survey(listed if codes else None, digits=count or None, progress=progress, **given)
         try:
             if output is not None:
                 write_csv(lines, output)

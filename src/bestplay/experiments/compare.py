@@ -23,7 +23,7 @@ _OPTIONS = ("eps", "noise")
 
 def compare(
     game: object,
-    methods: Sequence[str] | str,
+    methods: Sequence[str] | str = ("do", "sdo"),
     *,
     parameters: Mapping[str, object] | None = None,
     vary: Mapping[str, Iterable[object]] | None = None,

@@ -10,7 +10,7 @@ from bestplay.api.impartial import sequence
 from bestplay.api.runs import unwarned
 from bestplay.api.sources import game
 from bestplay.core import validate
-from bestplay.core.errors import InputError, flag
+from bestplay.core.errors import InputError, brief, flag
 from bestplay.core.files import PathLike
 from bestplay.core.kernel import cores
 from bestplay.core.names import fingerprint
@@ -22,9 +22,10 @@ _MOST_DIGITS = 6
 
 
 def survey(
-    codes: Iterable[str] | int,
+    codes: Iterable[str] | None = None,
     upto: int = 10_000,
     *,
+    digits: int | None = None,
     workers: int | None = None,
     scheduler: Any = None,
     checkpoint: PathLike | None = None,
@@ -33,8 +34,9 @@ def survey(
     """Try to prove a period of each code, within the heaps up to ``upto``.
 
     Args:
-        codes: Codes such as ``"0.77"``. Or a number, for every octal code with up to so many digits.
+        codes: Codes such as ``"0.77"``.
         upto: The largest heap to look at.
+        digits: In place of ``codes``, every octal code with up to so many digits.
         workers: As for `compare`.
         scheduler: Likewise.
         checkpoint: Likewise.
@@ -45,9 +47,13 @@ def survey(
         tabulated, and the ``largest`` value among them. After Ctrl-C it has those that had finished, with a
         warning.
     """
-    if isinstance(codes, int):
-        digits = validate.whole(flag("digits"), codes, 1, _MOST_DIGITS)
+    if (codes is None) == (digits is None):
+        raise InputError(f"give either some codes or {flag('digits')}")
+    if codes is None:
+        digits = validate.whole(flag("digits"), digits, 1, _MOST_DIGITS)
         codes = ["0." + "".join(own).rstrip("0") for own in product("01234567", repeat=digits)][1:]
+    if not isinstance(codes, Iterable):
+        raise InputError(f'codes must be a list of texts such as "0.77", not {brief(codes)}')
     listed = [str(code).strip() for code in ([codes] if isinstance(codes, str) else codes)]
     if not listed:
         raise InputError("a survey needs at least one code")

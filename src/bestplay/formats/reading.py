@@ -2,7 +2,7 @@
 
 import codecs
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
@@ -42,10 +42,12 @@ class Reading:
     max_cells: int | None = None
 
     @classmethod
-    def of(cls, **given: Any) -> "Reading":
+    def of(cls, taker: Callable[..., Any] | None = None, /, **given: Any) -> "Reading":
+        """A misspelt name is also compared with the keywords of the function that was given it."""
         names = [field.name for field in dataclasses.fields(cls)]
         for name in given.keys() - set(names):
-            raise unknown("option", name, names)
+            others = getattr(taker, "__kwdefaults__", ())
+            raise unknown("option", name, [*others, *names])
         return cls(**{name: _checked(name, value) for name, value in given.items() if value is not None})
 
     def given(self) -> dict[str, Any]:

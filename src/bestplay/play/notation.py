@@ -1,10 +1,11 @@
 """The moves of an impartial game as they are typed."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from bestplay.core.errors import InputError
+from bestplay.core.errors import InputError, brief
 from bestplay.core.names import plain
 from bestplay.core.numbers import exact_text, parse_number
 from bestplay.impartial.games.rules import LONGEST, Abridged, Rules, are_heaps, parts_of
@@ -16,6 +17,9 @@ State = tuple[tuple[int, Any], ...]
 
 _SEARCHED = 100_000  # moves, for the one that was typed
 _VERBS = ("take", "bite", "at", "and", "turn", "cut", "to", "blacken", "whiten")
+_NUMBER = r"(?:0|[1-9]\d*)(?:[e^]\d+)?(?![\w^])"
+_ARROW = "->|→"
+_TAG = re.compile(rf"\s\[(\d{{1,9}})\](?=\s*(?:$|{_ARROW}|to\s|\d))")
 
 
 class Move(NamedTuple):
@@ -62,69 +66,90 @@ class Notation:
     def read(self, state: State, text: str) -> Move:
         if text.startswith("#"):
             return choose(text, [(self.typed(state, move), move) for move in islice(self.all(state), LISTED)])
-        words = [word.casefold() if word.casefold() in _VERBS else word for word in tokens(text)]
-        for place in range(len(state) * bool(words)):
-            if move := self._on_numbers(state, place, words) or self._by_name(state, place, words):
-                return move
-        numbers = [word for word in words if word != "take"]
-        if len(numbers) == 1 and numbers[0].isdecimal() and self._is_heap(state[0]) and not self._rules[0].cancels:
+        tag = _TAG.search(text) if len(self._rules) > 1 else None
+        bare = (text[: tag.start()] + text[tag.end() :]).strip() if tag else text
+        places = [state.index(part) for part in dict.fromkeys(state) if not tag or part[0] + 1 == int(tag[1])]
+        found = [
+            move
+            for place in places
+            if (move := self._on_numbers(state, place, bare) or self._by_name(state, place, bare))
+        ]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            choices = " or ".join(self.typed(state, move) for move in found[:2])
+            raise InputError(f"{brief(text)} could be {choices}")
+        number = _fits("(take )?(#)", bare)
+        if (
+            number
+            and self._is_heap(state[0])
+            and not self._rules[0].cancels
+            and not (number[1] and len(state) == 1)
+        ):
             heap = _text(state[0][1])
-            if words != ["take", *numbers] or len(state) > 1:
-                raise InputError(f"say take {numbers[0]} from {heap}, or {heap} -> {numbers[0]} for what is left")
+            raise InputError(f"say take {number[2]} from {heap}, or {heap} -> {number[2]} for what is left")
         raise illegal(text)
 
     def _is_heap(self, part: tuple[int, Any]) -> bool:
         return self._rules[part[0]].on_heaps is not False and are_heaps(part[1:])
 
-    def _by_name(self, state: State, place: int, words: list[str]) -> Move | None:
-        """The two ends of a domino or an edge may come in either order, and a lone part need not be named."""
-        number, position = state[place]
-        if self._is_heap(state[place]) and self._rules[number].on_heaps:
+    def _by_name(self, state: State, place: int, text: str) -> Move | None:
+        """A lone part need not be named, unless it is a heap: then a number might be what is taken."""
+        (number, position), words = state[place], _words(text)
+        rules = self._rules[number]
+        if not words or (self._is_heap(state[place]) and rules.on_heaps):
             return None
+        sides = [tokens(side) for side in re.split(_ARROW, text)]
         for move in islice(self._of(state, place), _SEARCHED):
-            name = self.typed(state, move)
-            if self._rules[number].words(position, move.parts):
-                turned = " ".join(
-                    name.removesuffix(self._tag(number)).split(" and " if " and " in name else " to ")[::-1]
-                )
-                found = _bare(words) in (_bare(tokens(name)), _bare(tokens(turned + self._tag(number))))
+            name = self.typed(state, move).replace(self._tag(number), "", 1)
+            if rules.words(position, move.parts):
+                found = any(words == _words(form) for form in _forms(name))
             else:
-                lone = len(state) == 1 and not are_heaps((position, *move.parts))  # 2 might be what is taken
-                found = words == tokens(name) or (lone and words == tokens(name.partition("->")[2]))
+                old, _, new = map(tokens, name.partition(" -> "))
+                lone = len(state) == 1 and not are_heaps((position, *move.parts))
+                found = text == name or sides in ([old, new], [old + new], *[[new], [[], new]] * lone)
             if found:
                 return move
         return None
 
-    def _on_numbers(self, state: State, place: int, words: list[str]) -> Move | None:
+    def _on_numbers(self, state: State, place: int, text: str) -> Move | None:
         """Moves on heaps and coins, which may be too many to look through."""
-        (number, position), rules = state[place], self._rules[state[place][0]]
-        numbers: list[Any] = [parse_number(word) for word in words if word not in (*_VERBS, "from")]
-        if not numbers or not are_heaps(tuple(numbers)):
-            return None
-        if len(self._rules) > 1:  # the number of the game follows the part, or the words
-            at = len(numbers) - 1 if rules.cancels else len(position) if isinstance(position, tuple) else 1
-            if numbers[at : at + 1] != [number + 1] or len(numbers) == 1:
-                return None
-            del numbers[at]
-        readings: Iterable[tuple[Any, ...]] = ()
+        position, rules, alone = state[place][1], self._rules[state[place][0]], len(state) == 1
         if self._is_heap(state[place]):
-            readings = (
-                _coins(position, numbers, "to" in words)
-                if rules.cancels
-                else _heaps(position, numbers, "take" in words, len(state) == 1)
-            )
-        elif are_heaps(position) and "take" not in words and not rules.cancels and not rules.cells([position]):
-            after = numbers if len(state) == 1 and len(numbers) == len(position) else numbers[len(position) :]
-            readings = [(tuple(after),)] * (after is numbers or tuple(numbers[: len(position)]) == position)
-        return next((Move(place, parts) for parts in readings if _allows(rules, position, parts)), None)
+            readings = _coins(position, text) if rules.cancels else _heaps(position, text, alone)
+        elif are_heaps(position) and not rules.cancels and not rules.cells([position]):
+            readings = _tuples(position, text, alone)
+        else:
+            return None
+        return next((Move(place, own) for own in readings if _allows(rules, position, own)), None)
 
 
 def _text(position: Any) -> str:
     return exact_text(position) if type(position) is int else label(plain(position), 200)
 
 
-def _bare(words: list[str]) -> list[str]:
-    return [word for word in words if word not in _VERBS]
+def _words(text: str) -> list[str]:
+    return [word.casefold() if word.casefold() in _VERBS else word for word in tokens(text)]
+
+
+def _forms(name: str) -> Iterator[str]:
+    """The ways to type a move in words. The two ends of a domino or an edge may come in either order."""
+    verb, _, rest = name.partition(" ")
+    rests = [rest, rest.removeprefix("at ").replace(" and whiten ", " ") if verb in ("bite", "blacken") else rest]
+    for link in (" and ", " to ") * (verb in ("take", "cut")):
+        if len(ends := rest.split(link)) == 2:
+            rests += [own.join(order) for own in (link, " ", "-") for order in (ends, ends[::-1])]
+    return (form for rest in rests for form in (f"{verb} {rest}", rest))
+
+
+def _fits(pattern: str, text: str) -> re.Match[str] | None:
+    """In the pattern, # is a number."""
+    return re.fullmatch(pattern.replace("#", _NUMBER), " ".join(text.casefold().split()))
+
+
+def _numbers(text: str) -> list[int]:
+    numbers: list[Any] = [parse_number(word) for word in re.findall(_NUMBER, text.casefold())]
+    return numbers if are_heaps(tuple(numbers)) else []
 
 
 def _allows(rules: Rules, position: Any, parts: tuple[Any, ...]) -> bool:
@@ -134,18 +159,33 @@ def _allows(rules: Rules, position: Any, parts: tuple[Any, ...]) -> bool:
     return any(parts_of(option) == parts for option in islice(rules.options(position), _SEARCHED))
 
 
-def _coins(head: int, numbers: list[int], run: bool) -> Iterator[tuple[int, ...]]:
-    first, last = min(numbers), max(numbers)
-    if last == head and not run:
-        yield tuple(sorted(numbers)[:-1])
-    elif last == head and len(numbers) == 2 and last - first <= LONGEST:
-        yield tuple(range(first, last))
+def _coins(head: int, text: str) -> Iterator[tuple[int, ...]]:
+    coins = sorted(_numbers(text))
+    if coins[-1:] == [head]:
+        if _fits("(turn )?#((,? and |, ?| )#)*", text):
+            yield tuple(coins[:-1])
+        elif _fits("(turn )?# to #", text) and head - coins[0] <= LONGEST:
+            yield tuple(range(coins[0], head))
 
 
-def _heaps(heap: int, numbers: list[int], taking: bool, alone: bool) -> Iterator[tuple[int, ...]]:
-    """What the numbers may say that a heap becomes. An empty heap may be a part, or none."""
-    if taking:
-        numbers = [heap, heap - numbers[0]] * (numbers[1:] == [heap] or (alone and len(numbers) == 1))
-    if len(numbers) > 1 and numbers[0] == heap:
+def _heaps(heap: int, text: str, alone: bool) -> Iterator[tuple[int, ...]]:
+    """What the text may say that a heap becomes. An empty heap may be a part, or none."""
+    numbers = _numbers(text)
+    if (numbers[1:] == [heap] and _fits("(take )?# from #", text)) or (alone and numbers and _fits("take #", text)):
+        left = [heap - numbers[0]]
+    elif numbers[:1] == [heap] and _fits("from # take #", text):
+        left = [heap - numbers[1]]
+    elif numbers[:1] == [heap] and _fits(f"#( ?({_ARROW}) ?| to | )#(( ?[+,] ?| )#)*", text):
         left = numbers[1:]
+    else:
+        return
+    if min(left) >= 0:
         yield from dict.fromkeys(map(tuple, (left, sorted(left), sorted(left)[::-1], sorted(filter(None, left)))))
+
+
+def _tuples(heaps: tuple[int, ...], text: str, alone: bool) -> Iterator[tuple[Any, ...]]:
+    sides = [side.strip(" ()[]") for side in re.split(f"{_ARROW}| to ", text)]
+    if all(_fits("(#(, ?| ))*#,?", side) for side in sides):
+        *old, new = (tuple(_numbers(side)) for side in sides)
+        if (old == [heaps] or (alone and not old)) and len(new) == len(heaps):
+            yield (new,)

@@ -65,7 +65,7 @@ class Kind(ABC):
         for strategy, share in mixes[player].items():
             name = self.name(player, strategy)
             named[name] = named.get(name, 0) + share
-        return mixture(list(named), list(named.values()), exact)
+        return mixture(list(named), list(named.values()), exact, listed=False)
 
 
 class Functions(Kind):

@@ -40,6 +40,8 @@ class Policy(Mapping[Any, Any]):
         return {str(place): own._entries(storable) for place, own in self.items()}
 
 
-def mixture(actions: Sequence[Hashable], shares: Floats | Sequence[Exact], exact: bool = False) -> Mixture:
+def mixture(
+    actions: Sequence[Hashable], shares: Floats | Sequence[Exact], exact: bool = False, listed: bool = True
+) -> Mixture:
     fractions: Any = {place: share for place, share in enumerate(shares) if share} if exact else None
-    return Mixture(actions, np.array(shares, float), None, fractions)
+    return Mixture(actions, np.array(shares, float), None, fractions, listed)

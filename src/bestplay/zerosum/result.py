@@ -28,7 +28,10 @@ class Mixture(Mapping[Any, float]):
         vector: Floats,
         losses: Floats | None,
         exact: Mapping[int, Exact] | None = None,
+        listed: bool = True,
     ) -> None:
+        """Unless ``listed``, the game has more strategies than these."""
+        self._listed = listed
         self._strategies, self._vector, self._losses, self._exact = strategies, vector, losses, exact
         used = sorted(exact) if exact else vector.nonzero()[0].tolist()
         self._support = {strategies[i]: i for i in used}
@@ -36,7 +39,7 @@ class Mixture(Mapping[Any, float]):
     def __getitem__(self, strategy: Any) -> float:
         if strategy in self._support:
             return float(self._vector[self._support[strategy]])
-        if self._losses is None or strategy in self._unused:
+        if not self._listed or strategy in (self._unused or self._strategies):
             return 0.0
         raise KeyError(strategy)
 

@@ -19,10 +19,10 @@ class StructuredGame:
     Solvers never list the strategies, so there may be astronomically many.
 
     Args:
-        rows: The strategies of the row player, who maximises.
-        cols: The strategies of the column player.
         payoffs: Maps ``(row_feature, col_feature)`` to what the column player pays when both occur. Pairs that
             are left out pay nothing. None in place of a feature means "whatever that player does".
+        rows: The strategies of the row player, who maximises.
+        cols: The strategies of the column player.
 
     Raises:
         InputError: If a payoff is no finite number, or names a feature that no move has.
@@ -32,10 +32,10 @@ class StructuredGame:
     _battlefields = False
 
     def __init__(
-        self, rows: DecisionDag, cols: DecisionDag, payoffs: Mapping[tuple[Hashable, Hashable], object]
+        self, payoffs: Mapping[tuple[Hashable, Hashable], object], rows: DecisionDag, cols: DecisionDag
     ) -> None:
         if not (isinstance(rows, DecisionDag) and isinstance(cols, DecisionDag) and isinstance(payoffs, Mapping)):
-            raise InputError("StructuredGame takes two DecisionDag objects and a dict of payoffs")
+            raise InputError("StructuredGame takes a dict of payoffs and two DecisionDag objects")
         pairs, amounts = [], []
         for key, amount in payoffs.items():
             if not isinstance(key, tuple) or len(key) != 2:

@@ -29,8 +29,8 @@ class TreeGame:
         moves: ``moves(p)`` is a dict from labels to next positions, and empty at the end. Where both move, a label
             is a pair of their moves, and every pair must be there.
         payoffs: ``payoffs(p)`` gives both players' payoffs, at the end.
-        observe: ``observe(p, player)`` is what that player sees when play comes to ``p``, or None for nothing.
         chance: ``chance(p)`` is a dict from the labels to their probabilities, where `CHANCE` moves.
+        observe: ``observe(p, player)`` is what that player sees when play comes to ``p``, or None for nothing.
         max_nodes: The limit on the tree, which is written out.
     """
 
@@ -42,9 +42,9 @@ class TreeGame:
         player: Callable[[Any], Any],
         moves: Callable[[Any], Mapping[Any, Any]],
         payoffs: Callable[[Any], Iterable[Any]],
-        observe: Callable[[Any, int], Hashable],
         chance: Callable[[Any], Mapping[Any, Any]] | None = None,
         *,
+        observe: Callable[[Any, int], Hashable],
         max_nodes: int = MOST_NODES,
     ) -> None:
         if not callable(observe):
