@@ -1,5 +1,6 @@
 """Small answers from the command line, against importing NumPy."""
 
+import compileall
 import statistics
 import subprocess
 import sys
@@ -7,11 +8,13 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+import bestplay
 from benchmarks.harness import Row, duration, timed
 
 
 def start():
     """The commands take turns, so that a slow moment of the machine falls on all."""
+    compileall.compile_dir(Path(bestplay.__file__).parent, quiet=1)  # as pip did for NumPy, and does for a wheel
     run, program = (
         partial(subprocess.run, check=True, stdout=subprocess.DEVNULL),
         Path(sys.executable).parent / "bestplay",

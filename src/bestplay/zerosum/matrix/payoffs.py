@@ -122,8 +122,10 @@ class Payoffs:
         if self.sparse:
             return self._play(mix, len(used), mix @ self._kept, mix @ self._magnitudes)
         outcomes, sizes = np.zeros((2, self.shape[1]))
-        for run in blocks(len(used), self.shape[1]):
-            block, share = self.part(used[run]), mix[used[run]]
+        most = 2 * len(used) > len(mix)  # then it costs more to gather the rows than to read them all
+        for run in blocks(len(mix) if most else len(used), self.shape[1]):
+            rows = run if most else used[run]
+            block, share = self.part(rows), mix[rows]
             outcomes += share @ block
             sizes += share @ np.abs(block)
         return self._play(mix, len(used), outcomes, sizes)
