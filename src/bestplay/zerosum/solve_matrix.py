@@ -33,7 +33,7 @@ from bestplay.zerosum.result import Mixture, ZeroSumResult
 if TYPE_CHECKING:
     from bestplay.zerosum.matrix.exact import ExactEquilibrium
 
-_HASHED_ASIDE = 2**18
+_HASHED_ASIDE = 2**21  # entries; for fewer, a thread disturbs the products more than it saves
 _DIRECT_ENTRIES = 2**23  # beyond this, a matrix that is streamed gets the looser default gap
 
 

@@ -9,6 +9,7 @@ probability holds while their loss vanishes are taken as the supports, and `equa
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +21,8 @@ from bestplay.zerosum.matrix.search import Pair, Search, is_sharp, ties
 
 _CORRECTIONS = 3
 _WARM_BLEND = 0.01
+_FEW = 0.5  # on this share of the strategies, a whole solve costs about as much as one more step on all
+_LEAST_SHRUNK = 150  # rows; with fewer, a step is mostly overhead
 
 
 @dataclass(frozen=True)
@@ -48,12 +51,19 @@ def interior_point(search: Search, start: Pair | None = None, central: bool = Fa
     m = len(matrix)
     path = [_first_point(matrix, start[::-1] if start and flipped else start)]
 
-    def pair(weights: Floats) -> Pair:
+    def pair(weights: Any) -> tuple[Any, Any]:
         return (weights[m:], weights[:m]) if flipped else (weights[:m], weights[m:])
 
     try:
-        for used in _guesses(matrix, path, search):
-            if used[:m].any() and used[m:].any():
+        for used, settled in _guesses(matrix, path, search, shrink=not central and m >= _LEAST_SHRUNK):
+            if not (used[:m].any() and used[m:].any()):
+                continue
+            if not settled:
+                rows, cols = map(np.flatnonzero, pair(used))
+                row, col = search.solve_part(rows, cols, _on_part, pair(path[-1].weights))
+                if is_sharp(row, col):
+                    return row.mix, col.mix
+            else:
                 row, col = search.offer(*pair(equalise(matrix, path[-1].weights, used, search.budget)))
                 if is_sharp(row, col) and (not central or not (ties(row, col).any() or ties(col, row).any())):
                     return row.mix, col.mix
@@ -63,8 +73,16 @@ def interior_point(search: Search, start: Pair | None = None, central: bool = Fa
     return None
 
 
-def _guesses(matrix: Floats, path: list[_Point], search: Search) -> Iterator[Mask]:
-    """Extend the path, and give the supports whenever they look settled enough to be worth a try."""
+def _on_part(search: Search, start: Pair | None) -> None:
+    if not search.sharp:
+        interior_point(search, start)
+
+
+def _guesses(matrix: Floats, path: list[_Point], search: Search, shrink: bool) -> Iterator[tuple[Mask, bool]]:
+    """Extend the path, and give the supports whenever they are worth a try, with whether they look settled.
+
+    With ``shrink``, they are also given the first time that they are few. They then tend to hold the true ones.
+    """
     used = tried = np.zeros(0, dtype=bool)
     tried_gap = 0.0
     for point in _iterates(matrix, path[0], search.budget):
@@ -74,9 +92,12 @@ def _guesses(matrix: Floats, path: list[_Point], search: Search) -> Iterator[Mas
         fresh = not np.array_equal(used, tried) or point.gap < 1e-2 * tried_gap
         if fresh and (clear or np.array_equal(used, before)):
             tried, tried_gap = used, point.gap
-            yield used
+            yield used, True
+        elif shrink and used.mean() < _FEW:
+            shrink = False
+            yield used, False
     if not np.array_equal(used, tried):
-        yield used
+        yield used, True
 
 
 def _iterates(matrix: Floats, point: _Point, budget: Budget) -> Iterator[_Point]:
