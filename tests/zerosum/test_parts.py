@@ -6,8 +6,8 @@ from scipy import sparse
 
 import bestplay
 from bestplay.core.budget import Budget
+from bestplay.zerosum.matrix import interior, regret
 from bestplay.zerosum.matrix import payoffs as payoffs_module
-from bestplay.zerosum.matrix import regret
 from bestplay.zerosum.matrix.cholesky import Gram
 from bestplay.zerosum.matrix.highs import highs
 from bestplay.zerosum.matrix.payoffs import Payoffs
@@ -83,3 +83,21 @@ def test_highs():
     highs(search)
     assert search.gap < 1e-10
     assert (search.row.mix @ matrix).min() == pytest.approx(naive.lp_value(matrix))
+
+
+@pytest.mark.parametrize("rows", [slice(None), slice(180)])
+@pytest.mark.parametrize("tall", [False, True])
+@pytest.mark.parametrize("misled", [False, True])
+def test_the_interior_point_tries_the_smaller_game(rows, tall, misled, monkeypatch):
+    matrix, shapes = family("morra", 225)[rows], []
+    matrix, solve_part = matrix.T if tall else matrix, Search.solve_part
+
+    def on_part(search, rows, cols, *rest):
+        shapes.append((len(rows), len(cols)))
+        return solve_part(search, rows[:1] if misled else rows, cols[:1] if misled else cols, *rest)
+
+    monkeypatch.setattr(Search, "solve_part", on_part)
+    monkeypatch.setattr(interior, "_FEW", 0.9)
+    x, y = interior.interior_point(Search(Payoffs(matrix), Budget()))
+    assert sum(shapes[0]) < sum(matrix.shape)
+    assert [min(x @ matrix), max(matrix @ y)] == pytest.approx([naive.lp_value(matrix)] * 2, abs=1e-9)
