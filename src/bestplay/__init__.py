@@ -10,6 +10,5 @@ import lazy_loader as _lazy
 
 __version__ = "0.1.0"
 
-# The public names stand in __init__.pyi. Each is imported when it is first used, so that a small answer comes at
-# once.
+# The public names stand in __init__.pyi. Each is imported on first use, so that a small answer comes at once.
 __getattr__, __dir__, __all__ = _lazy.attach_stub(__name__, __file__)

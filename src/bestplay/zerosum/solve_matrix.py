@@ -33,7 +33,8 @@ from bestplay.zerosum.result import Mixture, ZeroSumResult
 if TYPE_CHECKING:
     from bestplay.zerosum.matrix.exact import ExactEquilibrium
 
-_HASHED_ASIDE = 2**21  # entries; for fewer, a thread disturbs the products more than it saves
+# The entries from which a thread takes the fingerprint. Oracle methods leave a core idle, and the others do not.
+_HASHED_BESIDE_ORACLES, _HASHED_BESIDE_PRODUCTS = 2**18, 2**21
 _DIRECT_ENTRIES = 2**23  # beyond this, a matrix that is streamed gets the looser default gap
 
 
@@ -49,7 +50,8 @@ METHODS: dict[str, Callable[[Search], None]] = {"auto": auto, "lp": direct, "cfr
 
 def solve_matrix(game: MatrixGame, options: Options, budget: Budget) -> ZeroSumResult:
     sharded = isinstance(game, ShardedGame)
-    aside = math.prod(game.shape) > _HASHED_ASIDE and not sharded
+    least = _HASHED_BESIDE_ORACLES if options.method in ORACLE_METHODS else _HASHED_BESIDE_PRODUCTS
+    aside = math.prod(game.shape) > least and not sharded
     fingerprint = meanwhile(game._fingerprint).result if aside else game._fingerprint
     polish = options.exact or options.max_entropy
     few_lines = options.method in ORACLE_METHODS and not polish

@@ -23,9 +23,8 @@ class MatrixResponder(Responder):
         self._cluster_count = 0 if clusters is None else int(clusters.max()) + 1
         self.totals: Floats = np.zeros(payoffs.shape[player])
         self.counts: Floats = np.zeros(payoffs.shape[1 - player])
-        #: A line is what each of this player's strategies gets against one of the opponent's. Lines are kept side
-        # by
-        #: side as they are first needed, unless the matrix is too large for that.
+        #: A line is what each of this player's strategies gets against one of the opponent's. Lines are kept
+        #: side by side as they are first needed, unless the matrix is too large for that.
         self._store = np.empty((16, len(self.totals))) if payoffs.size <= _TABLE_ENTRIES else None
         self._slots: dict[int, int] = {}
 
@@ -62,7 +61,9 @@ class MatrixResponder(Responder):
             runs = blocks(len(others), len(self.totals), 2**18)
             self.totals = sum((weights[run] @ self._read(others[run]) for run in runs), np.zeros(len(self.totals)))
             return
-        slots, kept = np.fromiter(map(self._slot, tally), np.intp, len(tally)), len(self._slots)
+        for other in [other for other in tally if other not in self._slots]:
+            self._slot(other)
+        slots, kept = np.fromiter(map(self._slots.__getitem__, tally), np.intp, len(tally)), len(self._slots)
         if kept <= _COPY_COST * len(slots):
             self.totals = spread(weights, slots, kept) @ self._store[:kept]
         else:
