@@ -134,3 +134,8 @@ def test_any_label_survives_saving(tmp_path):
     game = bestplay.MatrixGame(GAME, rows=[(1, ("x", 2)), np.int64(7)], cols=[pd.Timestamp("2020-01-02"), None])
     bestplay.solve(game, output=tmp_path / "r.json")
     assert bestplay.check(tmp_path / "r.json", game).confirmed
+
+
+def test_load_takes_no_catalog_name():
+    with pytest.raises(bestplay.InputError, match=re.escape("bestplay.game('random', ...)")):
+        bestplay.load("random")

@@ -107,7 +107,7 @@ class Notation:
             else:
                 old, _, new = map(tokens, name.partition(" -> "))
                 lone = len(state) == 1 and not are_heaps((position, *move.parts))
-                found = text == name or sides in ([old, new], [old + new], *[[new], [[], new]] * lone)
+                found = text == name or sides in ([old, new], [old + new]) or (lone and sides in ([new], [[], new]))
             if found:
                 return move
         return None
@@ -135,10 +135,13 @@ def _words(text: str) -> list[str]:
 def _forms(name: str) -> Iterator[str]:
     """The ways to type a move in words. The two ends of a domino or an edge may come in either order."""
     verb, _, rest = name.partition(" ")
-    rests = [rest, rest.removeprefix("at ").replace(" and whiten ", " ") if verb in ("bite", "blacken") else rest]
-    for link in (" and ", " to ") * (verb in ("take", "cut")):
-        if len(ends := rest.split(link)) == 2:
-            rests += [own.join(order) for own in (link, " ", "-") for order in (ends, ends[::-1])]
+    rests = {rest}
+    if verb in ("bite", "blacken"):
+        rests.add(rest.removeprefix("at ").replace(" and whiten ", " "))
+    elif verb in ("take", "cut"):
+        for link in (" and ", " to "):
+            if len(ends := rest.split(link)) == 2:
+                rests |= {own.join(order) for own in (link, " ", "-") for order in (ends, ends[::-1])}
     return (form for rest in rests for form in (f"{verb} {rest}", rest))
 
 

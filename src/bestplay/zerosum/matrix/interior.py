@@ -58,15 +58,13 @@ def interior_point(search: Search, start: Pair | None = None, central: bool = Fa
         for used, settled in _guesses(matrix, path, search, shrink=not central and m >= _LEAST_SHRUNK):
             if not (used[:m].any() and used[m:].any()):
                 continue
-            if not settled:
+            if settled:
+                row, col = search.offer(*pair(equalise(matrix, path[-1].weights, used, search.budget)))
+            else:
                 rows, cols = map(np.flatnonzero, pair(used))
                 row, col = search.solve_part(rows, cols, _on_part, pair(path[-1].weights))
-                if is_sharp(row, col):
-                    return row.mix, col.mix
-            else:
-                row, col = search.offer(*pair(equalise(matrix, path[-1].weights, used, search.budget)))
-                if is_sharp(row, col) and (not central or not (ties(row, col).any() or ties(col, row).any())):
-                    return row.mix, col.mix
+            if is_sharp(row, col) and (not central or not (ties(row, col).any() or ties(col, row).any())):
+                return row.mix, col.mix
     finally:
         if not search.sharp:
             search.offer(*pair(path[-1].weights))
