@@ -197,3 +197,4 @@ def test_the_file_may_come_before_or_after_the_parameters(run, tmp_path):
     assert run("convert", "random", first, "rows=2", "cols=3").exit_code == 0
     assert run("convert", "random", "rows=2", "cols=3", second).exit_code == 0
     assert first.read_text() == second.read_text()
+    assert "'cols' is not of the form NAME=VALUE" in run("convert", "random", first, "rows=2", "cols").stderr

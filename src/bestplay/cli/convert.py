@@ -19,7 +19,7 @@ def convert(game: str, out: str, parameters: list[str], **given: Any) -> None:
 
     OUT ends in .csv, .tsv, .npy, .nfg or .efg, or for a Markov game in .json.
     """
-    if parameters and "=" not in parameters[-1]:  # OUT may also come last
+    if "=" in out and parameters and "=" not in parameters[-1]:  # OUT may also come last
         *parameters, out = out, *parameters
     with common.reporting(), common.users_code():
         ending_of(out)
