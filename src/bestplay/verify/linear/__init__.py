@@ -1,0 +1,1 @@
+"""Check proofs about impartial games whose moves are linear in the heaps."""
