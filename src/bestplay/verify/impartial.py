@@ -12,7 +12,7 @@ import numpy as np
 from bestplay.core.errors import CheckError, brief
 from bestplay.core.names import Nameless, plain
 from bestplay.impartial.games.game import Component, ImpartialModel
-from bestplay.impartial.games.rules import MisereTheorem, Rules, Theorem, listed
+from bestplay.impartial.games.rules import MisereTheorem, Rules, Sum, Theorem, listed
 from bestplay.verify.fields import Record, entries, field, require
 from bestplay.verify.heaps import (
     OF_HEAPS,
@@ -22,14 +22,18 @@ from bestplay.verify.heaps import (
     check_theorem,
     values_by_theorem,
 )
-from bestplay.verify.moves import Good, check_moves
+from bestplay.verify.linear.evidence import checked_proof, is_proof
+from bestplay.verify.linear.proof import Proof
+from bestplay.verify.moves import NO_RELATIONS, Good, Relations, check_moves
 from bestplay.verify.positions import PACKED_FIELDS, Outcomes, Values, is_sample
 from bestplay.verify.report import LEFT_OUT, NO_ANSWER, Findings
 from bestplay.verify.sums import Part, State, Sums, is_one_position, name_of, parts_in
 from bestplay.verify.walks import MOST_MOVES
+from bestplay.verify.work import Undecided
 
 #: What is settled once the winner of each part is: the lists of moves must then be empty.
 _OF_EACH = ("winners", "winning_moves", "drawing_moves")
+_OF_THE_ANSWER = (*_OF_EACH, "winner", "grundy", "values", "winning_move_count", "basis", "evidence")
 _OUTCOMES = {
     "first": "the first player wins",
     "second": "the second player wins",
@@ -46,6 +50,7 @@ class _Claim:
     theorem: Theorem | None = None
     basis: str = "search"
     length: Callable[[Any], int | None] = lambda position: None
+    proof: Proof | None = None
 
     def values(self, component: Component) -> Any:
         if self.theorem:
@@ -81,6 +86,13 @@ def check_impartial(record: Record, game: ImpartialModel, findings: Findings) ->
         record["winner"] != "draw" or moves or record["status"] == "limit",
         "the game is a draw, but no move keeps it",
     )
+    try:
+        _by_evidence(record, game, evidence, misere, findings)
+    except Undecided as reason:
+        findings.leave_answer_unconfirmed(f"the proof, and the answer that rests on it: {reason}", *_OF_THE_ANSWER)
+
+
+def _by_evidence(record: Record, game: ImpartialModel, evidence: Record, misere: bool, findings: Findings) -> None:
     if not evidence:
         _without_evidence(record, game, findings)
     elif "parts" in evidence:
@@ -91,7 +103,9 @@ def check_impartial(record: Record, game: ImpartialModel, findings: Findings) ->
         require(record.get("grundy") is None and record.get("values") is None, "outcomes prove no Grundy value")
         whole = field(evidence, "whole", "the evidence")
         require(isinstance(whole, Mapping), "the evidence is not an object")
-        if "theorem" in whole:
+        if is_proof(whole):
+            _by_proof_of_the_whole(record, game, whole, misere, findings)
+        elif "theorem" in whole:
             theorem, *others = {component.rules.misere for component in game.components}
             if not misere or theorem is None or others:
                 raise CheckError("the result rests on a theorem that does not apply to this game")
@@ -110,6 +124,8 @@ def _qualify(evidence: Sequence[Record], findings: Findings) -> None:
 
 def _claim(rules: Rules, parts: Sequence[Any], evidence: Any, findings: Findings) -> _Claim | None:
     require(isinstance(evidence, Mapping), "the evidence is not an object")
+    if is_proof(evidence):
+        return _claim_by_proof(checked_proof(rules, evidence, False, findings), parts)
     if "theorem" in evidence:
         theorem = rules.theorem()
         if theorem is None:
@@ -127,13 +143,55 @@ def _claim(rules: Rules, parts: Sequence[Any], evidence: Any, findings: Findings
     return _Claim(check_residues(rules, evidence, findings), grundy=False) if evidence.get("levels") else None
 
 
+def _claim_by_proof(proof: Proof, parts: Sequence[object]) -> _Claim:
+    require(proof.copies == 1, "the proof for a component must be about one part")
+
+    @cache
+    def value(position: object) -> int:
+        return _proved(proof, [position])
+
+    for part in listed(parts):
+        require(not isinstance(part, np.ndarray), "the start is outside the proof's domain")
+        require(value(part) != proof.cap or proof.cap == 1, f"the value of {brief(part)} is not below the cap")
+    return _Claim(value, proof.cap != 1, basis=proof.basis, proof=proof)
+
+
+def _proved(proof: Proof, parts: Sequence[object]) -> int:
+    value = proof.value(parts)
+    if value is None:
+        raise CheckError(f"{brief(parts[0] if len(parts) == 1 else Sum(*parts))} is outside the proof's domain")
+    return value.number
+
+
+def _by_proof_of_the_whole(
+    record: Record, game: ImpartialModel, evidence: Record, misere: bool, findings: Findings
+) -> None:
+    require(misere and len(game.components) == 1, "a proof of the whole needs misère play, and a single rule")
+    proof = checked_proof(game.components[0].rules, evidence, misere, findings)
+    _check_basis(record, proof.basis, findings)
+    parts, each = list(listed(game.components[0].parts)), record.get("winners") is not None
+    copies = 1 if each else len(parts)
+    require(proof.copies == copies, f"the proof is about sums of {proof.copies} parts, not of {copies:,}")
+    if each:
+        _require_each(record, ["first" if _proved(proof, [part]) else "second" for part in parts])
+        return findings.confirm_answer(f"the winner of each of the {len(parts):,} parts follows", *_OF_EACH)
+    _require_winner(record, "first" if _proved(proof, parts) else "second")
+    findings.confirm_answer(f"the {record['winner']} player wins", "winner", "drawing_moves")
+
+    def leaves_a_loss(part: int, number: int, option: Sequence[object]) -> bool:
+        return not _proved(proof, [*parts[:part], *option, *parts[part + 1 :]])
+
+    return check_moves(record, game, "winning_moves", leaves_a_loss, findings, {0: proof.relation})
+
+
 def _by_values(record: Record, game: ImpartialModel, evidence: list[Any], findings: Findings) -> None:
     components = game.components
     require(len(evidence) == len(components), "the evidence does not cover each game of the sum")
     found = [_claim(c.rules, c.parts, own, findings) for c, own in zip(components, evidence, strict=True)]  # type: ignore[arg-type]
     claims = [claim for claim in found if claim]
+    relations = {number: claim.proof.relation for number, claim in enumerate(found) if claim and claim.proof}
     if len(claims) < len(found):
-        return _without_evidence(record, game, findings)
+        return _without_evidence(record, game, findings, relations)
     _check_basis(
         record, min((claim.basis for claim in claims), key=("search", "period", "theorem").index), findings
     )
@@ -167,13 +225,17 @@ def _by_values(record: Record, game: ImpartialModel, evidence: list[Any], findin
             require(after is not None, f"the move {brief(option)} is not legal")
         else:
             after = reduce(xor, map(claim.value, option), 0)
-        return bool(after == int(values[part]) ^ total)
+        target = int(values[part]) ^ total
+        cap = claim.proof.cap if claim.proof else None
+        if cap is not None and after == cap <= target:
+            raise Undecided("the proof does not tell such values apart")
+        return bool(after == target)
 
-    check_moves(record, game, "winning_moves", wins, findings)
+    check_moves(record, game, "winning_moves", wins, findings, relations)
     if record.get("length") is not None:
         require(len(values) == 1 and len(components) == 1, "a sum has no length")
         start = components[0].part(0)
-        if "lengths" in evidence[0]:  # as released, though the replay finds them too
+        if "lengths" in evidence[0] and not relations:  # as released, though the replay finds them too
             outcomes = Outcomes(evidence[0]["lengths"], plain, misere=False, exact=True)
             outcomes.check([start], components[0].rules.options, findings)
         length = claims[0].length(start)
@@ -184,7 +246,9 @@ def _by_values(record: Record, game: ImpartialModel, evidence: list[Any], findin
     return None
 
 
-def _without_evidence(record: Record, game: ImpartialModel, findings: Findings) -> None:
+def _without_evidence(
+    record: Record, game: ImpartialModel, findings: Findings, relations: Relations = NO_RELATIONS
+) -> None:
     """A theorem on outcomes may still settle a game whose table was left out."""
     theorem = game.components[0].rules.theorem()
     if (
@@ -211,7 +275,7 @@ def _without_evidence(record: Record, game: ImpartialModel, findings: Findings) 
     else:
         findings.leave_answer_unconfirmed(LEFT_OUT, "winner", "winners", "grundy", "values")
     for name in ("winning_moves", "drawing_moves"):
-        check_moves(record, game, name, None, findings)
+        check_moves(record, game, name, None, findings, relations)
 
 
 def _check_basis(record: Record, basis: str, findings: Findings) -> None:

@@ -1,7 +1,8 @@
 """Check the moves that a result lists: that they are legal, that they do what it says, and that none is missing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -11,11 +12,18 @@ from bestplay.core.names import from_json, plain
 from bestplay.impartial.games.game import ImpartialModel
 from bestplay.impartial.games.rules import Abridged, listed, parts_of
 from bestplay.verify.fields import Record, entries, field, natural, require, require_only
+from bestplay.verify.linear.relation import Option, Relation
 from bestplay.verify.report import Findings
+from bestplay.verify.work import Undecided, Work
 
 #: Takes a part, its component, and the parts that a move leaves, or an abridged move itself. Tells whether the move
-#: keeps the outcome.
+#: keeps the outcome, or raises `Undecided`.
 Good = Callable[[int, int, Any], bool]
+#: The linear moves of some components, by their number. The rule of such a component is never run, since its
+#: positions may have 10^18 options.
+Relations = Mapping[int, Relation]
+
+NO_RELATIONS: Relations = MappingProxyType({})
 
 _OPTIONS = 200_000  # that are looked through for a listed move
 _COUNTED = 25_000  # options that are tried, to count the good ones
@@ -28,6 +36,7 @@ def check_moves(
     name: str,
     good: Good | None,
     findings: Findings,
+    relations: Relations = NO_RELATIONS,
 ) -> None:
     """Without ``good``, only that they are legal."""
     moves, what, seen, unseen = entries(record, name), name.replace("_", " "), set(), 0
@@ -52,6 +61,16 @@ def check_moves(
             from_json(field(move, "from", "a move")) == stated,
             f"the move {brief(move)} starts from another position",
         )
+        if number in relations:
+            try:
+                parts = tuple(map(from_json, entries(move, "to", "a move")))
+                require(relations[number].allows(position, parts), f"the move {brief(move)} is not legal")
+                require(
+                    good is None or good(part, number, parts), f"the move {brief(move)} is not one of the {what}"
+                )
+            except Undecided:
+                unseen += 1
+            continue
         option: Any = move
         if field(move, "to", "a move") is not None:
             option = from_json(entries(move, "to"))
@@ -76,12 +95,14 @@ def check_moves(
     if unseen:
         findings.leave_unconfirmed(f"{unseen:,} of the {what}, which would take too long", name)
     if name == "winning_moves":
-        _check_winning_count(record, game, good, findings)
-    elif good and record["winner"] == "draw" and _count(game, good) != len(moves):
+        _check_winning_count(record, game, good, findings, relations)
+    elif good and record["winner"] == "draw" and _count(game, good, relations) != len(moves):
         findings.leave_unconfirmed("that there are no other drawing moves", name)
 
 
-def _check_winning_count(record: Record, game: ImpartialModel, good: Good | None, findings: Findings) -> None:
+def _check_winning_count(
+    record: Record, game: ImpartialModel, good: Good | None, findings: Findings, relations: Relations
+) -> None:
     listed_moves, stated = len(record["winning_moves"]), record.get("winning_move_count")
     stated = None if stated is None else natural(record, "winning_move_count")
     if record["winner"] != "first":
@@ -92,7 +113,7 @@ def _check_winning_count(record: Record, game: ImpartialModel, good: Good | None
     require(stated is None or listed_moves <= stated, "there are more winning moves listed than counted")
     stuck = record.get("options") and stated == 0
     require(listed_moves or stuck or record["status"] == "limit", "the first player wins, but has no move")
-    count = _count(game, good) if good and stated is not None else None
+    count = _count(game, good, relations) if good and stated is not None else None
     if count is not None:
         require(count == stated, f"the count of winning moves is {count:,}, not {stated:,}")
         findings.confirm(f"the count of winning moves is {count:,}", "winning_move_count")
@@ -102,7 +123,7 @@ def _check_winning_count(record: Record, game: ImpartialModel, good: Good | None
         findings.leave_unconfirmed("any winning moves that are not listed", "winning_moves")
 
 
-def _count(game: ImpartialModel, good: Good) -> int | None:
+def _count(game: ImpartialModel, good: Good, relations: Relations) -> int | None:
     """How many distinct moves are good, or None if there are too many moves to try."""
     if game.size > 1000:
         return None
@@ -112,9 +133,25 @@ def _count(game: ImpartialModel, good: Good) -> int | None:
         for part, position in enumerate(listed(component.parts), offset):
             if isinstance(position, np.ndarray):
                 return None
+            if number in relations:
+                continue
             for option in component.rules.options(position):
                 tried += 1
                 if isinstance(option, Abridged) or tried > _COUNTED:
                     return None
                 moves.add((part, number, parts_of(option)))
-    return sum(good(*move) for move in moves)
+    try:
+        moves.update(_linear_moves(game, relations))
+        return sum(good(*move) for move in moves)
+    except Undecided:
+        return None
+
+
+def _linear_moves(game: ImpartialModel, relations: Relations) -> Iterable[tuple[int, int, Option]]:
+    work = Work(_COUNTED)
+    for number, (offset, component) in enumerate(game.offsets()):
+        if number in relations:
+            for part, position in enumerate(listed(component.parts), offset):
+                point = relations[number].point(position)
+                assert point is not None  # the start has been found to lie in the domain
+                yield from ((part, number, option) for option in relations[number].options(point, work))
