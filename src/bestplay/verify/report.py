@@ -17,6 +17,7 @@ NO_ANSWER = "the run, which stopped before it had an answer"
 _OF_THE_RUN = frozenset(
     {"status", "stopped_by", "options", "eps", "method", "noise", "seed", "stages"}
     | {"history", "iterations", "oracle_calls", "positions", "seconds"}
+    | {"upto", "why_unproved", "why_no_pattern"}
 )
 
 

@@ -1,15 +1,17 @@
-"""Check a table of values by heap size, and the proof of its period."""
+"""Check a table of values or of losing positions, and the proof of its pattern."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from bestplay.core.errors import CheckError
+from bestplay.core.errors import CheckError, brief
 from bestplay.impartial.games.game import SequenceModel
 from bestplay.impartial.games.rules import Rules, Theorem
 from bestplay.impartial.games.values import MOST_PACKED, unpack
-from bestplay.verify.fields import Record, field, natural, require
+from bestplay.verify.boxes import Parts, Table
+from bestplay.verify.fields import Record, entries, field, natural, require
 from bestplay.verify.heaps import (
     OF_HEAPS,
     check_heap_evidence,
@@ -18,29 +20,88 @@ from bestplay.verify.heaps import (
     check_theorem,
     values_by_theorem,
 )
+from bestplay.verify.linear.evidence import checked_proof, is_proof
+from bestplay.verify.linear.proof import Proof, Value
+from bestplay.verify.linear.recognised import RecognisedProof
 from bestplay.verify.periods import heaps_that_prove, require_least
 from bestplay.verify.report import Findings
+from bestplay.verify.search import Search
+from bestplay.verify.tables import Source, check_cells, check_starts
+from bestplay.verify.work import Undecided
 
 _LONGEST_TRIED = 2**20  # heaps, over which a theorem's period is held against its values
 
 
 def check_sequence(record: Record, game: SequenceModel, findings: Findings) -> None:
-    rules, evidence = game.rules, record.get("evidence", {})
+    rules, evidence, options = game.rules, record.get("evidence", {}), record.get("options", {})
     findings.check_fingerprint(record, game.fingerprint())
-    findings.knows_evidence(*OF_HEAPS)
+    findings.knows_evidence(*OF_HEAPS, "family", "layout")
     require(isinstance(evidence, Mapping), "the evidence is not an object")
     require(isinstance(field(record, "proved"), bool), "'proved' must be true or false")
-    values = np.zeros(0, int) if field(record, "values") is None else unpack(record["values"])
+    require(
+        options in ({}, {"misere": True}), f"the result has options that this game does not take: {brief(options)}"
+    )
+    misere = bool(options)
+    require(field(record, "values") is None or not misere, "misère play has no Grundy values")
+    proof = _check_proof(record, rules, misere, findings) if record["proved"] and is_proof(evidence) else None
+    search, sources = Search(rules, misere), list[Source]([proof.value] if proof else [])
+    if _is_by_heap(record, proof):
+        sources.append(_check_by_heap(record, rules, proof, findings))
+    else:
+        _check_catalog_proof(record, rules, findings)
+        if record["values"] is not None or record.get("losing") is not None:
+            table = Table(record, evidence)
+            check_cells(table, search, proof, misere, findings)
+            sources.append(table.look_up)
+            if evidence.get("family") is not None:
+                findings.leave_unconfirmed("that the positions in the evidence are those that were meant")
+    if record.get("starts") is not None:
+        check_starts(record, game, sources, search, findings)
+    if record.get("proof") is not None:
+        require(record["proved"], "the result states a proof, but has not proved anything")
+        findings.leave_unconfirmed("the wording of the proved statement", "proof")
+    guessed = ("conjectures",) if record["proved"] else ("conjectures", "period", "preperiod")
+    if any(record.get(name) not in (None, []) for name in guessed):
+        findings.leave_unconfirmed("the conjectures, which no finite table proves", *guessed)
+
+
+def _is_by_heap(record: Record, proof: Proof | None) -> bool:
+    """Whether the table, if there is one, is a plain list of Grundy values from heap 0 on."""
+    if record["values"] is None:
+        return record.get("losing") is None
+    if record["values"] == [] and record["status"] == "limit":
+        return True
+    several = isinstance(record.get("upto"), list | tuple) or "family" in record.get("evidence", {})
+    return not several and (proof is None or isinstance(proof, RecognisedProof))
+
+
+def _check_proof(record: Record, rules: Rules, misere: bool, findings: Findings) -> Proof | None:
+    """None if it is past the checker's limits."""
+    fields = "proved", "period", "preperiod"
+    try:
+        proof = checked_proof(rules, record["evidence"], misere, findings)
+    except Undecided as reason:
+        findings.leave_answer_unconfirmed(f"the proof: {reason}", *fields, "evidence")
+        return None
+    if isinstance(proof, RecognisedProof):
+        stated = natural(record, "period"), natural(record, "preperiod")
+        require(stated == (proof.period, proof.preperiod), "the evidence is for another period")
+        findings.confirm_answer("the period goes on for ever, and is the least", *fields)
+    else:
+        require(record.get("period") is None and record.get("preperiod") is None, "an automaton proves no period")
+        findings.confirm_answer("the proof holds for positions of any size", *fields)
+    return proof
+
+
+def _check_by_heap(record: Record, rules: Rules, proof: Proof | None, findings: Findings) -> Source:
+    values = np.zeros(0, int) if record["values"] is None else unpack(record["values"])
     require(rules.on_heaps is not False or not len(values), "this game has no sequence")
     require(record["values"] is None or len(values) or record["status"] == "limit", "the list of values is empty")
-    theorem = rules.theorem()
-    if theorem and not (theorem.grundy and rules.on_heaps):
-        theorem = None
-    if theorem:
-        check_theorem(theorem, findings)
-    table = _check_period(record, rules, theorem, findings) if record["proved"] else None
+    theorem, table = _check_catalog_proof(record, rules, findings)
     if len(values):
-        if theorem:
+        if isinstance(proof, RecognisedProof):
+            _require_same(values, proof.first(len(values)), "that period", findings)
+        elif theorem:
             _require_same(values, values_by_theorem(theorem, np.arange(len(values))), "the theorem", findings)
         elif table is not None:
             _require_same(
@@ -54,9 +115,34 @@ def check_sequence(record: Record, game: SequenceModel, findings: Findings) -> N
         later = values[min(preperiod + period, len(values)) :]
         fits = period > 0 and (later == values[min(preperiod, len(values)) :][: len(later)]).all()
         require(fits, "the conjectured period does not fit the result's own values")
-    guessed = ("conjectures",) if record["proved"] else ("conjectures", "period", "preperiod")
-    if any(record.get(name) not in (None, []) for name in guessed):
-        findings.leave_unconfirmed("the conjectures, which no finite table proves", *guessed)
+    if len(values) and record.get("upto") is not None:
+        require(natural(record, "upto") == len(values) - 1, "the values do not have the shape that 'upto' gives")
+        findings.recomputed("upto")
+    if record.get("losing") is not None:
+        losing = unpack(entries(record, "losing"))
+        require(np.array_equal(losing, np.flatnonzero(values == 0)), "the losing heaps are not those of value 0")
+        findings.recomputed("losing")
+
+    def look_up(parts: Parts) -> Value | None:
+        (heap,) = parts
+        return Value(int(values[heap])) if type(heap) is int and 0 <= heap < len(values) else None
+
+    return look_up
+
+
+def _check_catalog_proof(
+    record: Record, rules: Rules, findings: Findings
+) -> tuple[Theorem | None, NDArray[np.integer] | None]:
+    """Check a named game's own theorem and period. Gives the theorem, and the values to the end of a period."""
+    theorem = rules.theorem()
+    if theorem and not (theorem.grundy and rules.on_heaps and not record.get("options")):
+        theorem = None
+    if theorem:
+        check_theorem(theorem, findings)
+    if not record["proved"] or is_proof(record.get("evidence")):
+        return theorem, None
+    require(not record.get("options"), "Grundy values prove nothing about misère play")
+    return theorem, _check_period(record, rules, theorem, findings)
 
 
 def _check_period(record: Record, rules: Rules, theorem: Theorem | None, findings: Findings) -> Any:
