@@ -26,6 +26,13 @@ def pytest_unconfigure():
     _CACHE.cleanup()
 
 
+@pytest.fixture(autouse=True)
+def small_tables_for_guesses(request, monkeypatch):
+    """A guess fills as large a table as a few seconds allow. Here it is small, and the same on any machine."""
+    if not request.node.get_closest_marker("slow"):
+        monkeypatch.setattr("bestplay.impartial.patterns.guessing.STAGES", ((2**12, 60), (2**14, 60)))
+
+
 @pytest.fixture
 def write(tmp_path):
     """Write text or bytes to a scratch file, and give its path."""

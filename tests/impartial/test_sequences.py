@@ -127,8 +127,8 @@ def test_a_pattern_without_its_window_is_not_proved():
     with pytest.warns(LimitWarning, match="no period is proved by the first 20,000 heaps"):
         result = sequence(game("octal", code="0.16"), 600, prove=True)
     assert (result.status, result.proved, result.period, len(result.values)) == ("limit", False, None, 601)
-    with pytest.warns(LimitWarning, match="finite subtraction set"):
-        assert not sequence(lambda n: range(n)[-2:], prove=True).proved
+    with pytest.warns(LimitWarning, match="the rule takes a power of a number that depends on the heaps"):
+        assert not sequence(lambda n: [n - k**2 for k in range(1, n) if k**2 <= n], prove=True).proved
     with pytest.warns(LimitWarning, match="limit of 5,000"):
         assert bestplay.solve(game("octal", code="0.6", heaps=10**18), max_iterations=5000).winner is None
 
@@ -193,7 +193,6 @@ def test_guess_on_several_heaps():
         lambda h: [(*h[:k], h[k] - t, *h[k + 1 :]) for k in range(3) for t in (1, 2) if t <= h[k]], (1, 1, 1)
     )
     assert bounded["xor"]["modulus"] == 3
-    assert not guesses(game("wythoff").moves, (5, 5))
 
 
 @pytest.mark.parametrize("upto", [None, 30, 2500, 5000, 20_000])
@@ -204,7 +203,7 @@ def test_nothing_is_offered_where_nothing_is_known(upto):
 
 
 def test_a_pattern_that_fails_the_test_is_dropped():
-    assert not guesses(lambda n: range(n)[-3 if n < 1900 else -4 :])
+    assert not guesses(lambda n: range(n)[-3 if math.isqrt(n) < 120 else -4 :])
 
 
 def test_rules_that_leave_the_table():

@@ -93,8 +93,6 @@ def test_an_edited_field_is_refused_or_named(name):
         for edit in edits(record[field])
         if (report := verdict(record | {field: edit}, source)) and field not in report.unchecked_fields
     ]
-    if record["kind"] == "sequence":  # a shorter table is as true
-        passed.remove(("values", record["values"][:-1]))
     assert passed == []
 
 

@@ -1,6 +1,6 @@
 """`sequence` and `equivalent`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
 from typing import cast
 
 from bestplay.api.delivery import Delivery, require_paths, saving_on_sigterm
@@ -23,8 +23,10 @@ SEQUENCE_OPTIONS = (SequenceOptions, Delivery, Limits)
 
 def sequence(
     rule: object,
-    upto: int | None = None,
+    upto: int | Sequence[int] | None = None,
     *,
+    misere: bool = False,
+    position: Callable[..., Hashable] | None = None,
     prove: bool = False,
     guess: bool = False,
     time_limit: float | None = None,
@@ -37,25 +39,31 @@ def sequence(
     plot: PathLike | None = None,
     progress: Callable[[Progress], object] | None = None,
 ) -> SequenceResult:
-    """Tabulate the Grundy values of a heap game by heap size, and find their pattern.
+    """Tabulate an impartial game by its heaps, guess the pattern, and prove it.
 
     Args:
-        rule: A heap game of the catalog or its name, an `Impartial` on the heap sizes 0, 1, ..., or its function.
-        upto: Give the values of heaps 0 to this. By default 100, if nothing else is asked for.
-        prove: Find the least period and preperiod, and prove them (Guy and Smith, 1956). With ``upto``, only that
-            many heaps are searched for it, or 20,000 if that is more.
-        guess: Look for patterns in the values. For a game that starts from a tuple of heaps, look for an XOR over
-            some of them. What is found is a conjecture.
+        rule: A heap game of the catalog or its name, an `Impartial` on numbers or tuples of them, or its function.
+        upto: Give the table from 0 to this. A tuple has a bound for each heap; a start that is a tuple also gives
+            their number. With a rule on single heaps, several bounds give their sum. By default the table is small.
+        misere: Whoever moves last loses. The table then has only who wins.
+        position: ``position(index)`` is the position at that index of the table, or None where there is none, as in
+            ``lambda n: (n, n - 1)``.
+        guess: Look for a pattern in a larger table, and try for some seconds to refute it. What is left is a
+            conjecture.
+        prove: Prove a pattern for all positions: the period of a subtraction or take-and-break game (Guy and Smith,
+            1956), or an automaton in base 2 for a rule that is linear in its heaps (Bruyère and others, 1994).
+            For a named game with ``upto``, a period is sought in only that many heaps, or 20,000 if that is more.
         time_limit: Stop after this many seconds.
-        max_iterations: The limit on heaps. By default 300 million. A search for a period gives up after 30 million,
-            or sooner if the values come slowly.
+        max_iterations: The limit on positions. By default a table has at most 300 million heaps, or 30 million
+            positions of any other kind. A search for a period gives up after 30 million, or sooner if the values
+            come slowly.
         memory_limit: The memory that a search may take, in bytes or as text such as ``"2GB"``. By default half of
             what is free.
         checkpoint: Save the table to this file as it grows, and resume from it. A later run may ask for more heaps.
         checkpoint_every: The seconds between saves. By default 30.
         json: Also print the result as JSON.
         output: Also write that to this file.
-        plot: Also draw the values there, as .png, .svg or .pdf.
+        plot: Also draw the table there, as .png, .svg or .pdf.
         progress: Called with a `Progress` about ten times a second.
 
     Returns:
@@ -68,6 +76,9 @@ def sequence(
         >>> found = bestplay.sequence("kayles", prove=True)
         >>> found.period, found.preperiod
         (12, 71)
+        >>> anti_nim = bestplay.sequence("nim", (3, 3), misere=True, prove=True)
+        >>> anti_nim.losing, anti_nim.predict((10**18, 10**18)), anti_nim.count_losing(10**18)
+        ([(0, 1), (1, 0), (2, 2), (3, 3)], 'second', 1000000000000000001)
     """
     given = validated({name: value for name, value in locals().items() if name != "rule"}, *SEQUENCE_OPTIONS)
     require_paths(given, [rule])

@@ -206,6 +206,7 @@ def _refuse_others(kind: AnyKind, asked: Sequence[str], given: Given) -> None:
             raise InputError(reason.format_map({other: flag(other) for other in declarations}))
         if name not in kind.options.declarations():
             takers = {other.result_kind for other in every_kind().values() if name in other.options.declarations()}
+            takers.discard("sequence")  # it has a command of its own
             raise InputError(
                 f"{flag(name)} is for {' and '.join(sorted(takers))} games, and this one is {kind.result_kind}"
             )

@@ -142,6 +142,19 @@ class Budget:
         finally:
             self._deadline = deadline
 
+    @contextmanager
+    def at_most(self, seconds: float) -> Iterator[None]:
+        """For work that can be done without: after so long, the run goes on behind the block."""
+        deadline = self._deadline
+        self._deadline = min(deadline, time.perf_counter() + seconds)
+        try:
+            yield
+        except Stop as stop:
+            if stop.reason != "time_limit" or time.perf_counter() >= deadline:
+                raise
+        finally:
+            self._deadline = deadline
+
     def resume(self, stage: str, restore: Callable[["State"], object]) -> None:
         """Hand over the saved state of a stage, if there is one, and go on counting from there."""
         if self.checkpoint and (state := self.checkpoint.saved(stage)) is not None:

@@ -1,16 +1,18 @@
 """Load a game from the user's own Python file, named on the command line as ``rules.py:name``."""
 
 import inspect
+import linecache
 import os
 import sys
 import types
 from collections.abc import Callable, Mapping
 
-from bestplay.core.errors import InputError, error_context, unknown
+from bestplay.core.errors import InputError, brief, error_context, unknown
 from bestplay.core.files import read_bytes
 from bestplay.core.workers import RULES_MODULE
 from bestplay.formats.reading import Reading
 from bestplay.formats.values import parse_value
+from bestplay.impartial.games.rules import Sum
 
 
 def names_rules(spec: str) -> bool:
@@ -33,6 +35,20 @@ def load_rules(spec: str) -> object:
     if not hasattr(module, name):
         raise unknown(f"name in {path}", name, [known for known in vars(module) if not known.startswith("_")])
     return getattr(module, name)
+
+
+def load_function(name: str, text: str) -> object:
+    """The value of an option: ``rules.py:name``, or a lambda, which may use `Sum`."""
+    if names_rules(text):
+        return load_rules(text)
+    if not text.lstrip().startswith("lambda"):
+        raise InputError(
+            f"{name} must be rules.py:name, or a lambda such as 'lambda n: (n, n - 1)', not {brief(text)}"
+        )
+    source, file = text.strip() + "\n", f"<{name.lstrip('-')}>"
+    linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file  # a proof reads the source
+    with error_context(name):
+        return eval(compile(source, file, "eval"), {"Sum": Sum})
 
 
 def call_rules(

@@ -1,9 +1,14 @@
 """The options for impartial games."""
 
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
 
 from bestplay.core import validate
+from bestplay.core.errors import InputError, brief
+from bestplay.core.keyboard import narrow
 from bestplay.core.options import IN_TURNS, Declaration, ListingOptions, Options, option
 
 
@@ -14,20 +19,42 @@ class ImpartialOptions(ListingOptions):
     misere: bool = option(Declaration(IN_TURNS, "In an impartial game, whoever moves last loses.", default=False))
 
 
+def read_index(name: str, value: object) -> int | tuple[int, ...]:
+    """A whole number, or one for each heap: as a tuple, a list, an array, or text with commas."""
+    if isinstance(value, str) and "," in narrow(value):
+        value = narrow(value).strip().removeprefix("(").removesuffix(")").removesuffix(",").split(",")
+    if isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim == 1):
+        if not len(value):
+            raise InputError(f"{name} is empty")
+        return tuple(validate.whole(f"each number in {name}", own) for own in value)
+    return validate.whole(name, value)
+
+
+def _read_position(name: str, value: object) -> Callable[..., Hashable]:
+    if not callable(value):
+        raise InputError(f"{name} must be a function from an index to its position, not {brief(value)}")
+    return value
+
+
+_declare = partial(Declaration, "Options")
+
+
 @dataclass(frozen=True, kw_only=True)
 class SequenceOptions(Options):
     """See `bestplay.sequence` for what each one means."""
 
-    upto: int | None = option(
-        Declaration(
-            "Options",
-            "Give the values of heaps 0 to N. Default: 100, if nothing else is asked.",
-            "N",
-            validate.whole,
+    upto: int | tuple[int, ...] | None = option(
+        _declare(
+            "Give the table from 0 to N, or with 30,30 for several heaps. Default: a small one.", "N", read_index
         )
     )
-    prove: bool = option(Declaration("Options", "Find and prove the least period and preperiod.", default=False))
-    guess: bool = option(Declaration("Options", "Look for patterns, which are only conjectures.", default=False))
-
-    def settled(self) -> Self:
-        return replace(self, upto=100) if self.upto is None and not (self.prove or self.guess) else self
+    misere: bool = option(_declare("Whoever moves last loses.", default=False))
+    position: Callable[..., Hashable] | None = option(
+        _declare(
+            "The position at each index: rules.py:name, or 'lambda n: (n, n - 1)'.", "FUNCTION", _read_position
+        )
+    )
+    guess: bool = option(
+        _declare("Look for a pattern, and try to refute it. It stays a conjecture.", default=False)
+    )
+    prove: bool = option(_declare("Find a pattern or a period, and prove it for all positions.", default=False))

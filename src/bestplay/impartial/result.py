@@ -2,13 +2,29 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Protocol
 
-from bestplay.core.errors import brief
+import numpy as np
+from numpy.typing import NDArray
+
+from bestplay.core import validate
+from bestplay.core.errors import brief, flag
 from bestplay.core.names import stored
 from bestplay.core.result import Result
+from bestplay.impartial.options import read_index
 
 Winner = Literal["first", "second", "draw"]
+LANGUAGES = "python", "cpp"
+
+
+class Predictor(Protocol):
+    """What answers for a table's pattern."""
+
+    def winner(self, index: int | tuple[int, ...]) -> Literal["first", "second"] | None: ...
+
+    def count(self, upto: int | tuple[int, ...]) -> int: ...
+
+    def code(self, language: str) -> str: ...
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -70,16 +86,27 @@ class ImpartialResult(Result):
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class SequenceResult(Result):
-    """The Grundy values of a heap game by heap size, and their pattern.
+    """A table of a game by its heaps, and its pattern. An index is a number, or a tuple with one for each heap.
 
     Attributes:
-        values: The values from heap 0 on, if ``upto`` was given. It reads like a list.
+        upto: The table has the indices from 0 to this.
+        values: Its Grundy values. They read like a list, or like nested lists, with None where an index has no
+            position; ``numpy.asarray`` gives the array, with -1 there. They are None in misère play, and on one
+            heap where a pattern was found and no ``upto`` was given.
+        losing: The indices of the table at which the player to move loses, in order. It reads like a list, and
+            its array has a row for each.
         period: The least p with ``g(n + p) = g(n)`` for all large n. Unless ``proved``, it is only a conjecture.
         preperiod: The least n from which that holds.
-        proved: Whether a theorem makes the period certain.
-        conjectures: With ``guess``, dicts with the ``kind`` of a pattern, its ``statement``, the ranges that it was
-            ``fitted`` and ``tested`` on, its numbers, and ``predictions`` for the game's own start.
-        positions: How many heaps were tabulated.
+        proved: Whether the period, or what ``proof`` states, is certain. `predict` and `count_losing` then are too.
+        proof: What is proved, in words, unless it is the period.
+        why_unproved: Why nothing is, if ``prove`` was asked for.
+        conjectures: With ``guess``, or where a proof failed, dicts with the ``kind`` of a pattern, its
+            ``statement``, the ranges that it was ``fitted`` and ``tested`` on, its numbers, and ``predictions`` for
+            the game's own start.
+        why_no_pattern: Why one that fitted the table is not offered, if none is.
+        starts: The parts of the game's start that were solved, by search or by the proof: dicts with ``heap``,
+            ``winner`` and, where it is known, ``grundy``.
+        positions: How many positions were tabulated.
         seconds: How long that took.
     """
 
@@ -92,12 +119,56 @@ class SequenceResult(Result):
     conjectures: Sequence[Mapping[str, Any]] | None
     positions: int
     seconds: float
+    upto: int | tuple[int, ...] | None = None
+    losing: Sequence[int] | Sequence[tuple[int, ...]] | None = None
+    proof: str | None = None
+    why_unproved: str | None = None
+    why_no_pattern: str | None = None
+    starts: Sequence[Mapping[str, object]] | None = None
+    _predictor: Predictor | None = None
+    #: The table: 0 where it is lost, and -1 where there is no position.
+    _table: NDArray[np.integer] | None = None
+
+    def predict(self, index: int | Sequence[int]) -> Literal["first", "second"] | None:
+        """Who wins at an index of any size, by the pattern. Unless ``proved``, that is a conjecture.
+
+        It is None without a pattern, where the pattern says nothing, and where the index has no position.
+        """
+        return self._predictor.winner(read_index("the index", index)) if self._predictor else None
+
+    def count_losing(self, upto: int | Sequence[int]) -> int | None:
+        """How many indices from 0 to ``upto``, both included, are lost by the pattern. None without a pattern.
+
+        One number serves for all heaps.
+
+        Raises:
+            InputError: If the pattern is of a kind that cannot be counted so far.
+        """
+        return self._predictor.count(read_index(flag("upto"), upto)) if self._predictor else None
+
+    def code(self, language: Literal["python", "cpp"] = "python") -> str | None:
+        """The pattern as the source of a function, ``grundy`` or ``first_wins``. None without a pattern."""
+        chosen = validate.choice("language", language, LANGUAGES)
+        return self._predictor.code(chosen) if self._predictor else None
 
     def _fields(self, storable: bool) -> dict[str, Any]:
-        fields = {name: getattr(self, name) for name in ("period", "preperiod", "proved", "conjectures")}
-        values = None if self.values is None else self.values[:]
-        return {"values": values, **fields, "positions": self.positions, "seconds": self.seconds}
+        names = "period", "preperiod", "proved", "proof", "why_unproved", "conjectures", "why_no_pattern"
+        return {
+            "upto": stored(self.upto),
+            "values": None if self.values is None else self.values[:],
+            "losing": None if self.losing is None else np.asarray(self.losing).tolist(),
+            **{name: getattr(self, name) for name in names},
+            "starts": stored(self.starts),
+            "positions": self.positions,
+            "seconds": self.seconds,
+        }
 
     def __repr__(self) -> str:
         pattern = f"period={self.period}, preperiod={self.preperiod}, proved={self.proved}"
-        return f"SequenceResult(status={self.status!r}, {pattern}, values={self.values!r})"
+        table = f"losing={self.losing!r}" if self.values is None and self.losing else f"values={self.values!r}"
+        return f"SequenceResult(status={self.status!r}, {pattern}, {table})"
+
+
+def table_of(result: SequenceResult) -> NDArray[np.integer] | None:
+    """Its Grundy values, or in misère play 1 where it is won. An index without a position has -1."""
+    return result._table

@@ -1,90 +1,47 @@
-"""The driver for the values of a heap game by heap size."""
+"""The driver for a table of a game by its heaps, and for its pattern."""
 
+import inspect
 import math
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
-from bestplay.core.budget import Budget, attempt
-from bestplay.core.errors import InputError, flag
+from bestplay.core.budget import Budget, Reason, attempt
+from bestplay.core.errors import InputError, flag, plural
+from bestplay.core.names import MOST_STORED, from_json, stored
 from bestplay.core.result import Evidence
-from bestplay.core.throttle import Throttle
-from bestplay.impartial.games.game import Component, ImpartialModel, SequenceModel
-from bestplay.impartial.games.rules import Rules, Theorem, are_heaps, listed
-from bestplay.impartial.games.values import Values
-from bestplay.impartial.heaps.guess import conjectures
-from bestplay.impartial.heaps.guess_xor import MOST_HEAPS, xor_conjectures
-from bestplay.impartial.heaps.rule import RuleTable
+from bestplay.core.throttle import SEARCHING
+from bestplay.impartial.games.game import Component, SequenceModel
+from bestplay.impartial.games.rules import Rules, are_heaps, listed, parts_of
+from bestplay.impartial.games.values import Entries, Values, Zeros
 from bestplay.impartial.heaps.table import MOST_HEAPS as LONGEST_TABLE
-from bestplay.impartial.heaps.table import Table
 from bestplay.impartial.options import SequenceOptions
+from bestplay.impartial.patterns.space import Family, Space
+from bestplay.impartial.patterns.tabulation import Solver, Tabulation
 from bestplay.impartial.result import SequenceResult
-from bestplay.impartial.search.grundy import Cycle, GrundySearch
 
-#: A guess or a proof looks at this many heaps at least, however few values are asked for.
+if TYPE_CHECKING:
+    from bestplay.impartial.patterns.finding import Findings
+
+#: A guess or a proof of a period looks at this many heaps at least, however few values are asked for.
 GUESS_FROM, PROVE_FROM = 2000, 20_000
-_PREDICTED = 100
-
-
-class _Formula(Table):
-    """A table that a theorem fills."""
-
-    def __init__(self, theorem: Theorem, budget: Budget) -> None:
-        super().__init__(theorem.rules, budget)
-        self._theorem = theorem
-
-    def _fill(self, stop: int) -> None:
-        stop = min(stop, self.size + 2**16)
-        new = self._theorem.values(np.arange(self.size, stop))
-        self._widen(int(new.max()))
-        self._values[self.size : stop], self.size = new, stop
+#: The most cells of any table but that of one heap, and the most heaps of any.
+LARGEST_BOX, MOST_HEAPS = 30_000_000, 10
+_PREDICTED = 100  # parts of the start
+#: The table that is given unasked: its largest heap, by the number of heaps, and the seconds that it may take.
+_USUAL, _UNASKED = {1: 100, 2: 20, 3: 7, 4: 3, 5: 2}, 3.0
 
 
 def tabulate(game: SequenceModel, options: SequenceOptions, budget: Budget) -> SequenceResult:
-    upto, prove, guess = options.upto, options.prove, options.guess
-    rules, component = game.rules, game.components[0]
-    starts = [] if component.positions is None else listed(component.parts[:_PREDICTED])
-    fields: dict[str, Any] = dict.fromkeys(("values", "period", "preperiod", "conjectures")) | {"proved": False}
-    if upto is not None and upto >= budget.limit(LONGEST_TABLE):
-        raise InputError(
-            f"{flag('upto')} is beyond the limit of {budget.limit(LONGEST_TABLE):,} heaps, which "
-            f"{flag('max_iterations')} raises. For a few large heaps, use solve"
-        )
-    several_heaps = rules.tied or (rules.on_heaps is None and bool(starts) and are_heaps(starts[0]))
-    if several_heaps and guess and not prove:
-        stopped_by = attempt(lambda: fields.update(conjectures=_guess_on_several_heaps(game, starts, budget)))
-    elif several_heaps or rules.on_heaps is False:
-        hint = f"; {flag('guess')} alone looks for an XOR over its heaps" if several_heaps else ""
-        raise InputError(f"a sequence needs a game whose positions are single heaps, and this is not one{hint}")
-    else:
-        theorem = rules.theorem()
-        theorem = theorem if theorem and theorem.grundy else None
-        table = _Formula(theorem, budget) if theorem else rules.table(budget) or RuleTable(rules, budget)
-        wanted = 0 if upto is None else upto + 1
-        stopped_by = attempt(lambda: _grow(table, wanted, prove, guess), memory=True)
-        proof = theorem or table
-        if upto is not None:
-            fields["values"] = Values(table.first(wanted))
-        if guess and (table.period or table.size >= GUESS_FROM):
-            shown = max(wanted, table.size if prove else 0, GUESS_FROM, 4 * sum(table.period or ()))
-            heaps = [heap for heap in starts if type(heap) is int and heap >= 0]
-            fields["conjectures"] = found = conjectures(table.first(shown), heaps)
-            for pattern in found:
-                if pattern["kind"] == "period":
-                    fields |= {"period": pattern["period"], "preperiod": pattern["preperiod"]}
-        if proof.period and (prove or not guess or fields["period"] is None):
-            fields |= {"period": proof.period[0], "preperiod": proof.period[1], "proved": True}
-            fields["evidence"] = Evidence(proof.evidence)
-        elif prove:
-            stopped_by = stopped_by or "no_proof"
-    return SequenceResult(
-        game=game.fingerprint(),
-        stopped_by=stopped_by,
-        positions=budget.iterations,
-        seconds=budget.seconds,
-        **fields,
-    )
+    component = game.components[0]
+    start = [] if component.positions is None else listed(component.parts[:_PREDICTED])
+    run = _Run(_space(game.rules, start, options), start, options, budget)
+    with SEARCHING:
+        stopped_by = attempt(run.run, memory=True)
+    return run.result(game.fingerprint(), stopped_by)
 
 
 def first_values(rules: Rules, upto: int, time_limit: float | None = None) -> Sequence[int]:
@@ -93,21 +50,165 @@ def first_values(rules: Rules, upto: int, time_limit: float | None = None) -> Se
     return tabulate(game, SequenceOptions(upto=upto), Budget(time_limit)).values or ()
 
 
-def _grow(table: Table, wanted: int, prove: bool, guess: bool) -> None:
-    provable = prove and table.rules.window(1, 1) is not None
-    table.reach(max(wanted, GUESS_FROM) if guess else wanted)
-    if provable:
-        table.reach(max(wanted, PROVE_FROM) if wanted else math.inf)
+def _space(rules: Rules, start: Sequence[Hashable], options: SequenceOptions) -> Space:
+    """The number of heaps comes from ``upto``, or else from the family's parameters or from the start."""
+    upto, position = options.upto, options.position
+    first = start[0] if start else None
+    in_start = len(first) if isinstance(first, np.ndarray) or (are_heaps(first) and first) else None  # type: ignore[arg-type]
+    asked = len(upto) if isinstance(upto, tuple) else None
+    if position:
+        family, heaps = _on_one_index(position, asked)
+        return _limited(Space(rules, options.misere, heaps or 1, heaps is None, family=family))
+    if rules.on_heaps is False and not (rules.tied or rules.paired):
+        raise InputError(
+            "a sequence needs a game whose positions are single heaps or tuples of heaps, and this is not one; "
+            f"{flag('position')} can name a position for each index"
+        )
+    if rules.on_heaps or (type(first) is int and rules.on_heaps is None):
+        return _limited(Space(rules, options.misere, asked or 1, True, parts=asked or 1))
+    if rules.tied:
+        in_start = None if asked else in_start if in_start and in_start <= MOST_HEAPS else 5
+    in_start = 2 if rules.paired else in_start
+    if asked and in_start and asked != in_start:
+        raise InputError(
+            f"{flag('upto')} has {plural(asked, 'bound')}, but the game has {plural(in_start, 'heap')}"
+        )
+    return _limited(Space(rules, options.misere, asked or in_start or 1, not (asked or in_start)))
 
 
-def _guess_on_several_heaps(game: ImpartialModel, starts: Sequence[Any], budget: Budget) -> list[dict[str, Any]]:
-    """A named game takes any number of heaps, so it is tried on a handful if its own are too many."""
-    rules = game.rules
-    heaps = len(starts[0]) if len(starts) else 5
-    if rules.on_heaps is False and heaps > MOST_HEAPS:
-        heaps = 5
-    try:
-        fitting = [start for start in starts if are_heaps(start) and len(start) == heaps]
-        return xor_conjectures(GrundySearch(rules, Throttle(budget)), heaps, fitting)
-    except Cycle:
-        raise InputError("play can come back to a position, so there are no Grundy values to guess at") from None
+def _limited(space: Space) -> Space:
+    if space.heaps > MOST_HEAPS:
+        raise InputError(f"a table has 1 to {MOST_HEAPS} heaps, and this game has {space.heaps:,}")
+    return space
+
+
+def _on_one_index(position: Callable[..., Hashable], heaps: int | None) -> tuple[Family, int | None]:
+    """A function may also take the heaps of an index one by one."""
+    with suppress(ValueError, TypeError):  # it has no signature
+        parameters = inspect.signature(position).parameters.values()
+        needed = sum(own.default is own.empty and own.kind <= own.POSITIONAL_OR_KEYWORD for own in parameters)
+        if needed > 1 and heaps in (None, needed):
+            return partial(_spread, position), needed
+    return position, heaps
+
+
+def _spread(position: Callable[..., Hashable], index: Sequence[int]) -> Hashable:
+    return position(*index)
+
+
+class _Run:
+    def __init__(self, space: Space, start: Sequence[Hashable], options: SequenceOptions, budget: Budget) -> None:
+        self._space, self._start, self._options, self._budget = space, start, options, budget
+        upto = _USUAL.get(space.heaps, 1) if options.upto is None else options.upto
+        self._shape = tuple(own + 1 for own in (upto if isinstance(upto, tuple) else (upto,) * space.heaps))
+        limit = budget.limit(LONGEST_TABLE if space.is_one_heap else LARGEST_BOX)
+        if options.upto is not None and math.prod(self._shape) > limit:
+            raise InputError(
+                f"{flag('upto')} is beyond the limit of {limit:,} {'heaps' if space.heaps == 1 else 'positions'}, "
+                f"which {flag('max_iterations')} raises. For a few large heaps, use solve"
+            )
+        self._solver = Solver(space.rules, space.misere, budget)
+        self._table, self._found = Tabulation(space, self._solver), cast("Findings | None", None)
+
+    @property
+    def _has_known_period(self) -> bool:
+        return not self._space.misere and bool((self._solver.theorem or self._solver.table).period)
+
+    def run(self) -> None:
+        space, options, table = self._space, self._options, self._table
+        self._fill_the_table()
+        has_window = options.prove and not space.misere and space.rules.window(1, 1) is not None
+        if space.is_one_heap and options.guess:
+            table.reach((GUESS_FROM,))
+        if has_window:
+            self._solver.table.reach(math.inf if options.upto is None else max(*self._shape, PROVE_FROM))
+        if not (options.guess or options.prove):
+            return
+        from bestplay.impartial.patterns.finding import Finder, Findings
+
+        self._found = found = Findings()
+        finder = Finder(table, self._solver, self._start, found)
+        if options.prove and self._has_known_period:
+            finder.take_known_period()
+        elif has_window:
+            size = self._solver.table.size
+            found.why_unproved = (
+                f"no period is proved by the first {size:,} heaps; raise {flag('upto')}, or leave it out"
+            )
+        elif options.prove:
+            finder.prove()
+        if options.guess or not (found.established or has_window):
+            if space.is_one_heap:
+                table.reach((max(GUESS_FROM, 4 * sum(self._solver.table.period or ())),))
+            finder.guess()
+        if not (found.established or found.patterns) and self._has_known_period:
+            finder.take_known_period()
+
+    def _fill_the_table(self) -> None:
+        table = self._table
+        try:
+            if self._options.upto is not None or self._space.is_one_heap:
+                table.reach(self._shape, is_saved=True)
+                return
+            with self._budget.at_most(_UNASKED):
+                for side in range(2, self._shape[0] + 1)[:: -1 if self._space.heaps > 1 else -20][::-1]:
+                    table.reach((side,) * self._space.heaps)
+        except InputError as error:
+            if self._space.is_one_heap or self._space.family or not error.__cause__:
+                raise
+            raise InputError(
+                f"{error}. {flag('position')} can leave positions out of the table"
+            ) from error.__cause__
+
+    def result(self, fingerprint: str, stopped_by: Reason | None) -> SequenceResult:
+        space, options, found = self._space, self._options, self._found
+        entries = self._table.grid.entries[tuple(map(slice, self._shape))]
+        table = entries if entries.size else None
+        established = found.established if found else None
+        period, guessed = established.period if established else None, found.conjectures if found else None
+        if not (options.guess or options.prove) and space.is_one_heap and self._has_known_period:
+            known = self._solver.theorem or self._solver.table
+            period, evidence = known.period, known.evidence
+        else:
+            evidence = established.evidence if established else dict
+        is_proved = bool(established or period)
+        for conjecture in () if is_proved or not space.is_one_heap else guessed or ():
+            if conjecture["kind"] == "period":
+                period = cast(tuple[int, int], (conjecture["period"], conjecture["preperiod"]))
+        has_pattern = bool(found and found.predictor)
+        shows_values = not space.misere and (options.upto is not None or not (space.is_one_heap and has_pattern))
+        as_tuples = not isinstance(space.index(self._shape), int)
+        return SequenceResult(
+            game=fingerprint,
+            stopped_by=stopped_by or ("no_proof" if options.prove and not is_proved else None),
+            options={"misere": True} if space.misere else {},
+            upto=None if table is None else space.index(tuple(side - 1 for side in entries.shape)),
+            values=(Values if space.is_one_heap else Entries)(entries)
+            if shows_values and table is not None
+            else None,
+            losing=None if table is None else Zeros(entries, as_tuples),
+            period=period[0] if period else None,
+            preperiod=period[1] if period else None,
+            proved=is_proved,
+            proof=established.pattern.statement if established and not period else None,
+            why_unproved=found.why_unproved if found else None,
+            conjectures=guessed,
+            why_no_pattern=found.why_no_pattern if found else None,
+            starts=found.starts if found else None,
+            evidence=Evidence(lambda: evidence() | _layout(space, entries.shape)),
+            positions=self._budget.iterations,
+            seconds=self._budget.seconds,
+            _predictor=found.predictor if found else None,
+            _table=table,
+        )
+
+
+def _layout(space: Space, shape: Sequence[int]) -> dict[str, object]:
+    """What a checker must know to find the position of each index."""
+    if not space.family:
+        return {"layout": "sum"} if space.parts > 1 else {}
+    if math.prod(shape) > 10 * MOST_STORED:
+        return {"family": None}
+    family = [None if own is None else parts_of(own) for own in map(space.position, np.ndindex(*shape))]
+    named = stored(family)
+    return {"family": named if from_json(named) == tuple(family) else None}

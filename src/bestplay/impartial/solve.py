@@ -2,9 +2,10 @@
 
 import contextlib
 import heapq
+import math
 from collections.abc import Hashable
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,7 @@ from bestplay.core.names import MOST_STORED
 from bestplay.core.result import Evidence
 from bestplay.core.throttle import SEARCHING, Throttle
 from bestplay.impartial.games.game import Component, ImpartialModel
-from bestplay.impartial.games.rules import MisereTheorem, Positions, Valuation, listed, parts_of
+from bestplay.impartial.games.rules import MisereTheorem, Positions, Valuation, are_heaps, listed, parts_of
 from bestplay.impartial.games.values import Values
 from bestplay.impartial.games.whole import Whole
 from bestplay.impartial.heaps.rule import RuleTable
@@ -27,9 +28,15 @@ from bestplay.impartial.search.fastest import ValueSearch, outcomes, outcomes_in
 from bestplay.impartial.search.grundy import Cycle
 from bestplay.impartial.search.outcomes import Question
 
+if TYPE_CHECKING:
+    from bestplay.impartial.patterns.theorems import LargeStart
+    from bestplay.impartial.proofs.induction import Proof
+
 _WINNERS = np.array(["second", "first"], dtype=object)
 _SLICE = 2**13  # parts
 _TABLE_FROM = 10**6  # heaps times options, from which a table is tried before a search
+#: A proof is considered from such a heap on, and from such a product of the positions below it and its size.
+_LARGE_HEAP, _LARGE_BOX = 200, 10**10
 
 
 def solve_impartial(game: ImpartialModel, options: ImpartialOptions, budget: Budget) -> ImpartialResult:
@@ -67,6 +74,9 @@ class _Solver:
             theorem, *others = {component.rules.misere for component in components}
             if theorem and not others:
                 return self._by_misere_theorem(theorem)
+            large = self._large_start(components[0]) if len(components) == 1 else None
+            if large and (proof := large.misere_proof(1 if options.each else self._game.size, options.winner_only)):
+                return self._by_misere_proof(proof)
             return self._as_a_whole()
         shortcuts = [self._shortcut(component) for component in components]
         if options.winner_only and self._no_sum and shortcuts == [None]:
@@ -88,11 +98,30 @@ class _Solver:
             return found
         if rules.on_heaps:
             return (rules.table(self._budget) or RuleTable(rules, self._budget)).covering(parts)
+        large = self._large_start(component)
+        if large and (found := large.values(not self._no_sum, self._options.winner_only and self._no_sum)):
+            return found
         if self._table_pays(component):
             with contextlib.suppress(InputError):  # the rule may hold only for the heaps that play reaches
                 return RuleTable(rules, self._budget, strict=True).covering(parts)
             self._budget.iterations = 0
         return None
+
+    def _large_start(self, component: Component) -> "LargeStart | None":
+        """For a user's rule on heaps whose box has too many positions, or may have too many moves."""
+        if component.rules.on_heaps is not None:
+            return None
+        positions = [part if type(part) is tuple else (part,) for part in component.parts]
+        if not all(map(are_heaps, positions)) or not any(
+            max(heaps, default=0) >= _LARGE_HEAP and math.prod(heap + 1 for heap in heaps) * max(heaps) > _LARGE_BOX
+            for heaps in positions
+        ):
+            return None
+        from bestplay.impartial.patterns.theorems import LargeStart, origin_of
+
+        parts = listed(component.parts)
+        origin = origin_of(parts)
+        return LargeStart(component.rules, parts, origin, self._budget) if origin else None
 
     def _table_pays(self, component: Component) -> bool:
         """Whether a user's rule is on heap sizes, is too much for a search, and reaches most heaps anyway."""
@@ -168,6 +197,22 @@ class _Solver:
         self.answer |= {"winner": _WINNERS[int(theorem.wins(heaps))], "winning_move_count": len(parts)}
         for part, heap in zip(parts[: self.winning.most].tolist(), left, strict=False):
             self.winning.extend(part, int(heaps[part]), [int(heap)])
+
+    def _by_misere_proof(self, proof: "Proof") -> None:
+        from bestplay.impartial.proofs.valuations import heaps_in, winning_replies
+
+        parts = listed(self._game.components[0].parts)
+        self.answer = {"basis": "theorem", "evidence": Evidence(lambda: {"whole": proof.evidence()})}
+        if self._options.each:
+            self.answer["winners"] = [_WINNERS[proof.automaton(heaps_in(part))] for part in parts]
+            return
+        self.answer["winner"] = _WINNERS[proof.automaton([heap for part in parts for heap in heaps_in(part)])]
+        counts = []
+        for part, position in enumerate(parts):
+            options, count = winning_replies(proof, parts, part, self._budget.check)
+            self.winning.extend(part, position, options)
+            counts.append(count)
+        self.answer["winning_move_count"] = None if None in counts else sum(filter(None, counts))
 
     def _as_a_whole(self, has_cycle: bool = False) -> None:
         components, options, throttle = self._game.components, self._options, self._throttle

@@ -3,16 +3,15 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from bestplay.core.errors import plural
+from bestplay.core.errors import flag, plural
 from bestplay.core.names import plain
 from bestplay.core.numbers import exact_text
-from bestplay.core.printable import printable
 from bestplay.impartial.games.game import ImpartialModel
 from bestplay.impartial.games.rules import listed
-from bestplay.impartial.result import ImpartialResult, SequenceResult
-from bestplay.show.text import columns, in_full, label
+from bestplay.impartial.result import ImpartialResult
+from bestplay.show.text import columns, label
 
-_MOVES, _PARTS, _VALUES, _WIDE = 12, 8, 1001, 100
+_MOVES, _PARTS, _WIDE = 12, 8, 100
 WINNERS = {"first": "the first player", "second": "the second player", "draw": "nobody: it is a draw"}
 
 
@@ -89,43 +88,12 @@ def _basis(result: ImpartialResult, game: ImpartialModel) -> str:
     if result.basis == "theorem":
         rules = [component.rules for component in game.components]
         theorems = (own.misere if result.options else own.theorem() for own in rules)
-        return "By theorem. " + " ".join(dict.fromkeys(f"{t.name[0].upper()}{t.name[1:]}." for t in theorems if t))
+        names = [f"{theorem.name[0].upper()}{theorem.name[1:]}." for theorem in theorems if theorem]
+        if any(own.on_heaps is None for own in rules):
+            names.append(
+                f"The rule's pattern is proved for all positions; sequence with {flag('prove')} states it."
+            )
+        return "By theorem. " + " ".join(dict.fromkeys(names))
     how = "a proved period" if result.basis == "period" else "search"
     effort = f"{plural(result.positions, 'position')}, {result.seconds:.2f} s"
     return f"Stopped: {effort}" if result.stopped_by else f"By {how}: {effort}"
-
-
-def describe_sequence(result: SequenceResult, game: ImpartialModel) -> str:
-    lines = _values(result.values) if result.values else []
-    if result.proved:
-        lines += ["", f"Period {result.period:,} from heap {result.preperiod:,}, proved."]
-    elif result.stopped_by == "no_proof" or (result.stopped_by and not result.values):
-        lines += ["", "No period is proved."]
-    if result.conjectures is not None:
-        lines += ["", "Conjectures, not proved:" if result.conjectures else "No pattern was found."]
-        for conjecture in result.conjectures:
-            lines += _conjecture(conjecture)
-    lines += ["", f"{plural(result.positions, 'position')}, {result.seconds:.2f} s"]
-    return "\n".join(lines).lstrip("\n")
-
-
-def _values(values: Sequence[int]) -> list[str]:
-    shown = values[:_VALUES]
-    width, margin = len(str(max(shown))), max(4, len(str(len(shown))))
-    across = 20 if width < 4 else 10
-    rows = [(start, shown[start : start + across]) for start in range(0, len(shown), across)]
-    lines = [f"{start:>{margin}}  " + " ".join(f"{value:>{width}}" for value in row) for start, row in rows]
-    if len(values) > _VALUES:
-        lines.append(f"... and {len(values) - _VALUES:,} more, which {in_full()} gives")
-    return [f"{'heap':>{margin}}  Grundy values", *lines]
-
-
-def _conjecture(conjecture: Mapping[str, Any]) -> list[str]:
-    unit = "stones in all" if "heaps" in conjecture else "stones"
-    fitted, tested = ("{:,} to {:,}".format(*conjecture[name]) for name in ("fitted", "tested"))
-    lines = [f"  {printable(conjecture['statement'])}", f"    fitted on {fitted} {unit}, tested on {tested}"]
-    for prediction in conjecture["predictions"][:_PARTS]:
-        if "winner" in prediction:
-            value = f", with value {prediction['grundy']}" if "grundy" in prediction else ""
-            lines.append(f"    if so, {WINNERS[prediction['winner']]} wins {_name(prediction['heap'])}{value}")
-    return lines

@@ -35,6 +35,11 @@ def in_turns(result: "TurnBasedResult", game: object) -> str:
 
 
 def in_a_search(result: "ImpartialResult", game: "ImpartialModel") -> str:
+    if result.stopped_by == "no_proof":
+        return (
+            "the start has too many moves to search, and no pattern of the rule is proved; "
+            f"sequence with {flag('guess')} looks for one that may hold"
+        )
     if result.stopped_by == "time_limit" and result.winning_moves:
         listed = plural(len(result.winning_moves), "winning move")
         return f"stopped at the time limit after listing {listed}; raise {flag('time_limit')} to go on"
@@ -42,7 +47,7 @@ def in_a_search(result: "ImpartialResult", game: "ImpartialModel") -> str:
     users_rule = any(component.rules.on_heaps is None for component in game.components)
     if users_rule and result.stopped_by in ("max_iterations", "memory", "time_limit"):
         return (
-            f"{reason}. The game may never end, as when the rule lacks a base case. If it is on one large heap, "
+            f"{reason}. The game may never end, as when the rule lacks a base case. If it is on large heaps, "
             f"sequence with {flag('guess')} looks for a pattern"
         )
     return reason
@@ -51,12 +56,7 @@ def in_a_search(result: "ImpartialResult", game: "ImpartialModel") -> str:
 def in_a_table(result: "SequenceResult", game: "ImpartialModel") -> str:
     if result.stopped_by != "no_proof":
         return after_positions(result, game)
-    if game.rules.window(1, 1) is None:
-        return (
-            "no period is proved, since that takes a finite subtraction set or a take-and-break code; "
-            f"{flag('guess')} needs neither"
-        )
-    return f"no period is proved by the first {result.positions:,} heaps; raise {flag('upto')}, or leave it out"
+    return f"there is no proof: {result.why_unproved}"
 
 
 def with_an_open_gap(result: "ZeroSumResult", game: object) -> str:

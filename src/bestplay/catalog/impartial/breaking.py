@@ -4,18 +4,10 @@ from functools import partial
 
 from bestplay.catalog.entry import Parameter
 from bestplay.catalog.impartial.heaps import heap_game
-from bestplay.core.budget import Budget
 from bestplay.core.keyboard import narrow
 from bestplay.formats.reading import Reading
-from bestplay.impartial.games.codes import TakeAndBreak, parse_code
-from bestplay.impartial.heaps.many import ManyPartsTable
-from bestplay.impartial.heaps.sparse import SparseTable
-from bestplay.impartial.heaps.table import Table
-
-
-class Tabulated(TakeAndBreak):
-    def table(self, budget: Budget) -> Table:
-        return (SparseTable if self.most_parts <= 2 else ManyPartsTable)(self, budget)
+from bestplay.impartial.games.codes import parse_code
+from bestplay.impartial.heaps.families import Tabulated
 
 
 def _code(name: str, code: object, reading: Reading) -> dict[int, list[int]]:

@@ -13,34 +13,21 @@ from bestplay.core.budget import Budget
 from bestplay.core.errors import InputError
 from bestplay.core.keyboard import folded, narrow
 from bestplay.formats.reading import Reading
-from bestplay.formats.values import parse_range
+from bestplay.formats.values import MAX_RANGE, parse_range
 from bestplay.impartial.games.rules import LONGEST, Abridged, Positions, Replies, Rules, SolvedRules, Sum, Valuation
+from bestplay.impartial.heaps.families import Subtraction, TakeBetween
 from bestplay.impartial.heaps.residues import LosingResidues
-from bestplay.impartial.heaps.subtraction import SubtractionTable
 
 Array = NDArray[Any]
 
 _SIEVED = 10**7  # a heap up to this has its winning moves counted
+_TABULATED = 5000  # a range of takes that ends here has a table for its evidence, and a later one a theorem
 
 
-class TakeUpTo(SolvedRules):
+class TakeUpTo(TakeBetween):
     def __init__(self, most: int, *identity: object) -> None:
-        super().__init__(*identity or ("take up to", most))
-        self._most, self.period = most, (most + 1, 0)
+        super().__init__(1, most, *identity or ("take up to", most))
         self.name = f"taking 1 to {most} has the values n mod {most + 1}"
-
-    def _moves(self, position: int) -> Iterable[int]:
-        return range(position - 1, max(position - self._most, 0) - 1, -1)
-
-    def allows(self, position: int, parts: tuple[Any, ...]) -> bool | None:
-        return 0 < taken(position, parts) <= self._most
-
-    def value(self, position: int) -> int:
-        return position % (self._most + 1)
-
-    def values(self, positions: Positions) -> Array:
-        heaps: Array = np.asarray(positions, None if self._most < 2**62 else object)
-        return heaps % (self._most + 1)
 
     def replies(self, position: int, target: int) -> Replies:
         take = (position - target) % (self._most + 1)
@@ -92,52 +79,35 @@ class PrimeTake(TakeUpTo):
         return None
 
 
-class Subtraction(Rules):
-    """``takes`` are sorted, or None for the squares."""
-
-    on_heaps = True
-
-    def __init__(self, takes: Array | None) -> None:
-        super().__init__(self._moves, "subtraction", "squares" if takes is None else takes)
-        self._takes = takes
-
-    def _upto(self, heap: int) -> Array:
-        if self._takes is None:
-            return np.arange(1, math.isqrt(heap) + 1) ** 2
-        return self._takes[: self._takes.searchsorted(min(heap, int(self._takes[-1])), "right")]
-
-    def _moves(self, heap: int) -> Iterable[int]:
-        roots = range(1, math.isqrt(heap) + 1)
-        takes = (root * root for root in roots) if self._takes is None else self._upto(heap).tolist()
-        return (heap - take for take in takes)
-
-    def table(self, budget: Budget) -> SubtractionTable:
-        return SubtractionTable(self, budget, self._upto)
-
-    def window(self, period: int, preperiod: int) -> int | None:
-        """A value depends only on as many before it as the longest take."""
-        return None if self._takes is None else max(preperiod, 1) + period + int(self._takes[-1])
-
-
-def _read_takes(name: str, value: Any, reading: Reading) -> int | str | Array:
-    """The word squares, the number k for the takes 1 to k, or the sorted takes."""
+def _read_takes(name: str, value: Any, reading: Reading) -> int | str | range | Array:
+    """The word squares, the number k for the takes 1 to k, a range too long to list, or the sorted takes."""
     if isinstance(value, str) and folded(value) == "squares":
         return "squares"
     if isinstance(value, str) and value.strip().isalpha():
         raise InputError(f"{name} must be a list such as 1,3,4, a range such as 1..9, or the word squares")
     whole_range = parse_range(value) if isinstance(value, str) and "," not in narrow(value) else value
-    if isinstance(whole_range, range) and whole_range and (whole_range.start, whole_range.step) == (1, 1):
-        return whole_range[-1]
+    if isinstance(whole_range, range) and whole_range and whole_range.step == 1:
+        if whole_range.start == 1:
+            return whole_range[-1]
+        if whole_range.start > 1 and whole_range[MAX_RANGE:]:
+            return whole_range
     takes = np.unique(naturals(name, value, reading, least=1))
     if not len(takes):
         raise InputError(f"{name} is an empty list")
     return len(takes) if takes[-1] == len(takes) else takes
 
 
-def _subtraction(take: int | str | Array) -> Rules:
+def _subtraction(take: int | str | range | Array) -> Rules:
     if isinstance(take, int):
         return TakeUpTo(take)
-    return Subtraction(None if isinstance(take, str) else take)
+    if isinstance(take, range):
+        return TakeBetween(take.start, take.stop - 1)
+    if isinstance(take, str):
+        return Subtraction(None)
+    least, most = int(take[0]), int(take[-1])
+    if most - least + 1 == len(take) and most > _TABULATED:
+        return TakeBetween(least, most, "subtraction", take)
+    return Subtraction(take)
 
 
 def _digit_moves(heap: int) -> Iterator[int]:

@@ -162,7 +162,7 @@ class Wythoff(SolvedRules):
     name = (
         "Wythoff's theorem: heaps that differ by k lose when the smaller is the floor of k times the golden ratio"
     )
-    grundy, on_heaps = False, False
+    grundy, on_heaps, paired = False, False, True
 
     def __init__(self) -> None:
         super().__init__("wythoff")

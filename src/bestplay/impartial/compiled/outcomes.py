@@ -78,6 +78,11 @@ def _sorting(rule: Rule) -> Rule:
 class _Tabled(Outcomes):
     lengths: _Lengths
 
+    def lengths_of(self, states: Sequence[Hashable]) -> list[int | None]:
+        positions = self.lengths.positions([state for state in states if state != NO_PARTS])
+        entries = iter(self.lengths.engine.solve(positions, Throttle(Budget())).tolist())
+        return [0 if state == NO_PARTS else length_in(next(entries)) for state in states]
+
     def proof(self, starts: Sequence[Hashable], exact: bool, most: int) -> Table | None:
         engine, positions = self.lengths.engine, self.lengths.positions(starts)
         if exact:

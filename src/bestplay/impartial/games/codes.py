@@ -52,7 +52,7 @@ class TakeAndBreak(Rules):
                     yield heap - take
                     continue
                 for parts in _partitions(heap - take, count, 1):
-                    if not (self.unequal and parts[0] == parts[1]):
+                    if not (self.unequal and count == 2 and parts[0] == parts[1]):
                         yield Sum(*parts)
 
     def allows(self, position: int, parts: tuple[Any, ...]) -> bool:

@@ -107,6 +107,8 @@ class Rules:
     cancels: ClassVar[bool] = False
     #: Whether a position is a tuple of any number of heaps.
     tied: ClassVar[bool] = False
+    #: Whether a position is a pair of heaps.
+    paired: ClassVar[bool] = False
     #: Whether the positions are heap sizes. None for a user's rule, which may be tried on them.
     on_heaps: bool | None = False
     #: See `detached`. The catalog's rules reuse nothing, and one of their options may be large.

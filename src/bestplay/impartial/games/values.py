@@ -4,6 +4,7 @@ import base64
 import binascii
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any, overload
 
 import numpy as np
@@ -20,8 +21,16 @@ class Values(Sequence[int]):
     """Reads like a list of ints, in a byte or two for each. ``numpy.asarray`` gives the array without a copy."""
 
     def __init__(self, array: NDArray[Any]) -> None:
-        self._array = array.view()
-        self._array.flags.writeable = False
+        self._given = array
+
+    @cached_property
+    def _array(self) -> NDArray[np.integer]:
+        view = self._made().view()
+        view.flags.writeable = False
+        return view
+
+    def _made(self) -> NDArray[np.integer]:
+        return self._given
 
     def __len__(self) -> int:
         return len(self._array)
@@ -31,7 +40,10 @@ class Values(Sequence[int]):
     @overload
     def __getitem__(self, index: slice) -> list[int]: ...
     def __getitem__(self, index: int | slice) -> Any:
-        return self._array[index].tolist()
+        return self._as_python(self._array[index])
+
+    def _as_python(self, part: NDArray[np.integer]) -> object:
+        return part.tolist()
 
     def __iter__(self) -> Iterator[int]:
         for start in range(0, len(self), 2**16):
@@ -45,6 +57,39 @@ class Values(Sequence[int]):
 
     def __repr__(self) -> str:
         return str(self[:]) if len(self) <= 200 else f"{str(self[:100])[:-1]}, ... {len(self):,} values]"
+
+
+class Entries(Values):
+    """A table on any number of heaps, as nested lists. Where no position is, it has None, or in the array -1."""
+
+    def _as_python(self, part: NDArray[np.integer]) -> object:
+        return np.where(part < 0, np.array(None), part).tolist()
+
+    def __eq__(self, other: object) -> bool:
+        return self[:] == list(other) if isinstance(other, Sequence) else NotImplemented
+
+
+class Zeros(Values):
+    """The indices at which a table has 0, in order: numbers, or with ``as_tuples`` a row of the array for each."""
+
+    def __init__(self, table: NDArray[np.integer], as_tuples: bool) -> None:
+        super().__init__(table)
+        self._as_tuples = as_tuples
+
+    def _made(self) -> NDArray[np.integer]:
+        return np.argwhere(self._given == 0) if self._as_tuples else np.flatnonzero(self._given == 0)
+
+    def _as_python(self, part: NDArray[np.integer]) -> object:
+        if not self._as_tuples:
+            return part.tolist()
+        return tuple(part.tolist()) if part.ndim == 1 else list(map(tuple, part.tolist()))
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            bool(super().__eq__(other) or not (len(self) or len(other)))
+            if isinstance(other, Sequence)
+            else NotImplemented
+        )
 
 
 def pack(values: NDArray[Any]) -> dict[str, Any]:

@@ -123,6 +123,10 @@ class Outcomes:
             return None if length is ... else "draw"
         return "second" if length % 2 == self._misere else "first"
 
+    def lengths_of(self, states: Sequence[Hashable]) -> list[int | None]:
+        """Of many states that are all solved."""
+        return [self.lengths[state] for state in states]
+
     def _support(self, exact: bool, state: Hashable) -> list[Hashable]:
         """A won state rests on one lost option, unless its length must be exact."""
         if self._values and self._whole.several(state):

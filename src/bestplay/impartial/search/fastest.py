@@ -57,6 +57,11 @@ class ValueSearch(Searched):
     def values(self, positions: Positions) -> NDArray[np.int64]:
         return self._ask(listed(positions), *_stage(self._throttle.budget))
 
+    def tabulated(self, positions: Sequence[Hashable], is_saved: bool) -> NDArray[np.int64]:
+        """`values`, for a caller that wants no evidence, so that earlier questions need not be kept."""
+        self._starts = []
+        return self._ask(positions, *(_stage(self._throttle.budget) if is_saved else ("", False)))
+
     def value(self, position: Hashable) -> int:
         known = self._searched.known(position)
         return int(self._ask([position], "", False)[0]) if known is None else known

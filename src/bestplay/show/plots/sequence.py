@@ -11,24 +11,29 @@ from bestplay.core.errors import InputError
 from bestplay.impartial.games.game import ImpartialModel
 from bestplay.impartial.games.rules import Rules
 from bestplay.impartial.games.values import unpack
-from bestplay.impartial.result import SequenceResult
+from bestplay.impartial.result import SequenceResult, table_of
 from bestplay.show.plots.canvas import BLUE, GREEN, RED, YELLOW, whole_ticks
+from bestplay.show.plots.tables import draw_table
 
 #: Gives the values of the heaps from 0 up to a size, or as many as it finds in so many seconds.
 Tabulate = Callable[[Rules, int, float | None], Sequence[int]]
 
-_DOTS, _LONGEST = 20_000, 2 * 10**7
+_DOTS, _LONGEST, _SECONDS = 20_000, 2 * 10**7, 20
 
 
 def draw_sequence(figure: Figure, result: SequenceResult, game: ImpartialModel, tabulate: Tabulate) -> None:
+    table = table_of(result)
+    if table is not None and (table.ndim > 1 or result.options or "family" in result.evidence):
+        draw_table(figure, table, has_values=not result.options)
+        return
     values: Any = result.values
     if values is None and "table" in result.evidence:
         assert result.period is not None
-        table = unpack(result.evidence["table"])
-        values = np.append(table, np.resize(table[-result.period :], max(3 * result.period, len(table) // 3, 20)))
-    elif values is None and not result.stopped_by:
+        known = unpack(result.evidence["table"])
+        values = np.append(known, np.resize(known[-result.period :], max(3 * result.period, len(known) // 3, 20)))
+    elif values is None and table is not None:
         upto = max(100, (result.preperiod or 0) + 4 * (result.period or 0)) if result.period else 500
-        values = tabulate(game.rules, min(upto, _LONGEST), None)
+        values = tabulate(game.rules, min(upto, _LONGEST), _SECONDS)
     if values is None or not len(values):
         raise InputError("the result has no values to draw; ask for some with upto")
     panel = figure.subplots()

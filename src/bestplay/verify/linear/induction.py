@@ -28,16 +28,33 @@ def require_closure(relation: Relation, logic: Presburger) -> None:
 
 
 def require_termination(relation: Relation, measure: Sequence[Point], logic: Presburger) -> None:
-    """Every part is smaller than its position, by the first of the weighted sums in which they differ."""
+    """No part is larger than its position, by the first of the weighted sums in which they differ.
+
+    A move may keep all the sums, but then the next one must lower them.
+    """
+    level: list[Move] = []
     for number, move in enumerate(relation.moves):
-        heaps = variables(relation.heaps + move.choices)[: relation.heaps]
+        names = variables(relation.heaps + move.choices)
+        heaps = names[: relation.heaps]
         for part in move.to:
             ties: list[Condition] = []
             for weights in measure:
                 fall = minus(substitute((*weights, 0), heaps), substitute((*weights, 0), part))
                 forbid(relation, number, [*ties, Condition(">=", fall).negated()], "raises the measure", logic)
                 ties.append(Condition("==", fall))
-            forbid(relation, number, ties, "does not lower the measure", logic)
+            where = (*(condition.substituted(heaps) for condition in relation.domain), *move.where, *ties)
+            if logic.solution(where, len(names)):
+                level.append(Move(move.choices, where, (part,)))
+    for first in level:
+        for second in level:
+            names = variables(relation.heaps + first.choices + second.choices)
+            own, later = names[: relation.heaps + first.choices], names[relation.heaps + first.choices :]
+            reached = [substitute(form, own) for form in first.to[0]]
+            both = [condition.substituted(own) for condition in first.where]
+            both += [condition.substituted(reached + later) for condition in second.where]
+            if found := logic.solution(both, len(names)):
+                position = brief(relation.position(found[: relation.heaps]))
+                raise CheckError(f"the proof does not lower the measure in two moves from the position {position}")
 
 
 def forbid(relation: Relation, number: int, conditions: Sequence[Condition], fault: str, logic: Presburger) -> None:

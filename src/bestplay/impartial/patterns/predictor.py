@@ -1,0 +1,78 @@
+"""Answer questions from the patterns of a table."""
+
+import textwrap
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from bestplay.core.errors import InputError, brief, plural
+from bestplay.impartial.patterns.cpp import as_cpp
+from bestplay.impartial.patterns.grid import HOLE, Grid
+from bestplay.impartial.patterns.pattern import Pattern
+from bestplay.impartial.patterns.primes import LARGEST_COUNTED
+from bestplay.impartial.patterns.space import Index
+from bestplay.impartial.proofs.linear import Heaps
+
+
+class Patterns:
+    """Some patterns of one table, which answers for the indices that it has."""
+
+    def __init__(self, patterns: Sequence[Pattern], grid: Grid, is_proved: bool) -> None:
+        self._patterns, self._grid, self._is_proved = patterns, grid, is_proved
+
+    def __reduce__(self) -> tuple[Callable[[bytes], object], tuple[bytes]]:
+        """A pattern may hold the user's functions."""
+        import cloudpickle
+
+        return _unpickled, (cloudpickle.dumps((self._patterns, self._grid, self._is_proved)),)
+
+    def _heaps(self, index: Index, one_serves: bool = False) -> Heaps:
+        heaps = (index,) * (self._grid.heaps if one_serves else 1) if isinstance(index, int) else index
+        if len(heaps) != self._grid.heaps:
+            raise InputError(
+                f"an index of this table has {plural(self._grid.heaps, 'number')}, unlike {brief(index)}"
+            )
+        return heaps
+
+    def _in_table(self, heaps: Heaps) -> bool:
+        return all(heap < side for heap, side in zip(heaps, self._grid.entries.shape, strict=True))
+
+    def winner(self, index: Index) -> Literal["first", "second"] | None:
+        """None if the patterns disagree, since one of them is then wrong."""
+        heaps = self._heaps(index)
+        if self._in_table(heaps):
+            entries = {int(self._grid.entries[heaps])}
+        else:
+            entries = {entry for pattern in self._patterns if (entry := pattern.at(heaps)) is not None}
+        if HOLE in entries or len(set(map(bool, entries))) != 1:
+            return None
+        return "first" if any(entries) else "second"
+
+    def count(self, upto: Index) -> int:
+        heaps = self._heaps(upto, one_serves=True)
+        if self._in_table(heaps):
+            return int((self._grid.entries[tuple(slice(heap + 1) for heap in heaps)] == 0).sum())
+        for pattern in sorted(self._patterns, key=lambda own: not own.counts):
+            if (found := pattern.count(heaps)) is not None:
+                return found
+        by_factors = any(pattern.kind.endswith("factors") for pattern in self._patterns)
+        limit = LARGEST_COUNTED if by_factors else max(self._grid.side - 1, 0)
+        raise InputError(f"this pattern cannot count the lost positions up to {brief(upto)}, only up to {limit:,}")
+
+    def code(self, language: str) -> str:
+        """The pattern that says most: of the values if it holds everywhere, and in the indices if there is one."""
+        pattern = min(
+            self._patterns, key=lambda own: (own.is_partial, own.kind == "positions", not own.gives_values)
+        )
+        remark = f"{'Proved' if self._is_proved else 'A conjecture'}: {pattern.statement}"
+        lines = textwrap.wrap(textwrap.shorten(remark, 600, placeholder=" ..."), 110)
+        source = pattern.source()
+        if language == "cpp":
+            return "".join(f"// {line}\n" for line in lines) + as_cpp(source)
+        imports = "from math import isqrt\n\n\n" if "isqrt(" in source else ""
+        return "".join(f"# {line}\n" for line in lines) + imports + source
+
+
+def _unpickled(data: bytes) -> Patterns:
+    import pickle
+
+    return Patterns(*pickle.loads(data))

@@ -1,0 +1,83 @@
+"""The parts of a game's own start: solved where that is within reach, and otherwise predicted."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+
+from bestplay.core.budget import Stop
+from bestplay.core.errors import InputError
+from bestplay.core.names import stored
+from bestplay.impartial.games.rules import Sum, parts_of
+from bestplay.impartial.patterns.grid import HOLE
+from bestplay.impartial.patterns.inspection import TooSlow, cut_short
+from bestplay.impartial.patterns.pattern import Pattern
+from bestplay.impartial.patterns.reach import search_size
+from bestplay.impartial.patterns.refutation import Refuter
+from bestplay.impartial.patterns.space import Space, heaps_of
+from bestplay.impartial.patterns.tabulation import Solver, Tabulation
+from bestplay.impartial.proofs.linear import Heaps
+
+_SECONDS, _MOST_POSITIONS, _MOST_MOVES = 3.0, 5 * 10**7, 2 * 10**9
+_NEAR = 64  # times the table's side: the rule is not called further out than this or than it has been tried
+
+
+def indices_of(space: Space, parts: Sequence[Hashable]) -> dict[Heaps, Hashable]:
+    """The positions in the start that have an index. In misère play a part means nothing alone."""
+    whole = [Sum(*parts)] if len(parts) > 1 else []
+    positions = whole if (space.parts > 1 or space.misere) and whole else parts
+    found = {}
+    for position in positions:
+        heaps = tuple(heap for part in parts_of(position) for heap in heaps_of(part) or ())[: space.heaps]
+        with suppress(InputError, TooSlow, MemoryError):
+            if len(heaps) == space.heaps and cut_short(lambda: space.position(heaps), 0.1) == position:  # noqa: B023
+                found[heaps] = position
+    return found
+
+
+def answer(position: Hashable, entry: int | None, is_value: bool) -> dict[str, object]:
+    heap = {"heap": stored(list(parts_of(position)) if isinstance(position, Sum) else position)}
+    if entry is None or entry == HOLE:
+        return heap
+    return heap | ({"grundy": entry} if is_value else {}) | {"winner": "first" if entry else "second"}
+
+
+def solved(starts: dict[Heaps, Hashable], table: Tabulation, solver: Solver, refuter: Refuter) -> dict[Heaps, int]:
+    """The entries of those that the table has, or that a search finds in a few seconds."""
+    entries, found = table.grid.entries, {}
+    for index in starts:
+        if all(heap < side for heap, side in zip(index, entries.shape, strict=True)):
+            found[index] = int(entries[index])
+    try:
+        with solver.budget.at_most(_SECONDS), suppress(InputError):
+            for index in sorted(starts.keys() - found.keys(), key=sum):
+                if not all(_looks_small(part, table, refuter) for part in parts_of(starts[index])):
+                    break
+                found[index] = int(solver.entries([starts[index]])[0])
+    except Stop as stop:
+        if stop.reason not in ("max_iterations", "memory"):
+            raise
+    return found
+
+
+def _looks_small(position: Hashable, table: Tabulation, refuter: Refuter) -> bool:
+    heaps, rules = heaps_of(position), table.space.rules
+    if heaps is None or (max(heaps) > max(refuter.reach, _NEAR * table.sample.side) and not refuter.relation):
+        return False
+
+    def options(heaps: Heaps) -> Iterator[Sequence[Heaps]]:
+        if refuter.relation and len(heaps) == refuter.relation.heaps:
+            yield from refuter.relation.options(heaps, lambda: None)
+        else:
+            for option in islice(rules.options(heaps[0] if type(position) is int else heaps), 10**4):
+                yield [own for part in parts_of(option) if (own := heaps_of(part))]
+
+    try:
+        positions, moves = cut_short(lambda: search_size(heaps, options), _SECONDS / 2)
+    except TooSlow:
+        return False
+    return positions <= _MOST_POSITIONS and moves <= _MOST_MOVES
+
+
+def agrees(pattern: Pattern, known: dict[Heaps, int]) -> bool:
+    given = ((pattern.at(index), entry) for index, entry in known.items())
+    return all(own in (None, entry if pattern.gives_values else min(entry, 1)) for own, entry in given)

@@ -1,0 +1,1 @@
+"""Proofs, for all positions at once, about rules that are linear in their heaps."""
