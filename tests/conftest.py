@@ -31,6 +31,7 @@ def small_tables_for_guesses(request, monkeypatch):
     """A guess fills as large a table as a few seconds allow. Here it is small, and the same on any machine."""
     if not request.node.get_closest_marker("slow"):
         monkeypatch.setattr("bestplay.impartial.patterns.guessing.STAGES", ((2**12, 60), (2**14, 60)))
+        monkeypatch.setattr("bestplay.impartial.patterns.guessing.POSITIONS", (2**15, 60))
 
 
 @pytest.fixture

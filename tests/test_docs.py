@@ -25,8 +25,9 @@ def test_page(page, run, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "example"}
-    for code in blocks(page, "python"):
-        exec(compile(code, page.name, "exec"), names)
+    for number, code in enumerate(blocks(page, "python")):
+        (file := tmp_path / f"block{number}.py").write_text(code, encoding="utf-8")  # a proof reads the source
+        exec(compile(code, file, "exec"), names)
     for line in "".join(blocks(page, "sh")).replace("\\\n", "").splitlines():
         if line.startswith("bestplay "):
             assert run(*shlex.split(line, comments=True)[1:]).exit_code == 0, line

@@ -26,8 +26,9 @@ from bestplay.impartial.result import SequenceResult
 if TYPE_CHECKING:
     from bestplay.impartial.patterns.finding import Findings
 
-#: A guess or a proof of a period looks at this many heaps at least, however few values are asked for.
-GUESS_FROM, PROVE_FROM = 2000, 20_000
+#: A guess or a proof of a period looks at this many heaps at least, however few values are asked for. A guess
+#: waits only so many seconds for them.
+GUESS_FROM, PROVE_FROM, _FOR_THE_FIRST_HEAPS = 2000, 20_000, 10.0
 #: The most cells of any table but that of one heap, and the most heaps of any.
 LARGEST_BOX, MOST_HEAPS = 30_000_000, 10
 _PREDICTED = 100  # parts of the start
@@ -118,8 +119,6 @@ class _Run:
         space, options, table = self._space, self._options, self._table
         self._fill_the_table()
         has_window = options.prove and not space.misere and space.rules.window(1, 1) is not None
-        if space.is_one_heap and options.guess:
-            table.reach((GUESS_FROM,))
         if has_window:
             self._solver.table.reach(math.inf if options.upto is None else max(*self._shape, PROVE_FROM))
         if not (options.guess or options.prove):
@@ -139,7 +138,7 @@ class _Run:
             finder.prove()
         if options.guess or not (found.established or has_window):
             if space.is_one_heap:
-                table.reach((max(GUESS_FROM, 4 * sum(self._solver.table.period or ())),))
+                table.grow(max(GUESS_FROM, 4 * sum(self._solver.table.period or ())), _FOR_THE_FIRST_HEAPS)
             finder.guess()
         if not (found.established or found.patterns) and self._has_known_period:
             finder.take_known_period()

@@ -135,7 +135,7 @@ def _between(low: Fraction, high: Fraction, side: int) -> Ray | None:
     for ratio, closed in ((low, False), (high, True)):
         if max(ratio.as_integer_ratio()) <= min(_LARGEST_COEFFICIENT, side // 8):
             return Ray(ratio.numerator, ratio.denominator, closed=closed)
-    most = min(_LARGEST_COEFFICIENT, int((1 / float(high - low) / 200) ** (1 / 3)))
+    most = min(_LARGEST_COEFFICIENT, int((1 / float(high - low) / 40) ** (1 / 3)))
     equations = product(range(1, most + 1), range(-most, most + 1), range(-most, most + 1), (1, -1))
     for a, b, c, sign in sorted(equations, key=lambda own: sum(map(abs, own))):
         square = b * b - 4 * a * c

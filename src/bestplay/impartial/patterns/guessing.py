@@ -23,7 +23,7 @@ from bestplay.impartial.patterns.recurrences import recurrences
 from bestplay.impartial.patterns.refutation import Refuter, disagreement
 from bestplay.impartial.patterns.runs import few_runs, runs
 from bestplay.impartial.patterns.space import Space, heaps_of, in_words
-from bestplay.impartial.patterns.tabulation import Solver, Tabulation
+from bestplay.impartial.patterns.tabulation import MANY_HEAPS, Solver, Tabulation
 from bestplay.impartial.proofs.domains import invariant
 from bestplay.impartial.proofs.linear import Heaps, Relation, Unprovable
 from bestplay.impartial.proofs.presburger import Check
@@ -31,7 +31,9 @@ from bestplay.impartial.proofs.presburger import Check
 MOST_HEAPS = 10
 #: The cells of a table and the seconds for it: at first, and again if no pattern tells who wins.
 STAGES = ((2**18, 1.5), (2**20, 3.0))
-#: A table grows to so many times the rule's largest constant, if it then has no more cells than this.
+#: The same for the table of all positions of a family's shape.
+POSITIONS = 2**18, 1.5
+#: A table of one heap grows to so many times the rule's largest constant, if it then has no more cells than this.
 _BEYOND_CONSTANTS, _MOST_CELLS = 16, 2**24
 #: All guessers but those of periods and formulas see only a corner of so many cells.
 _SEEN = 2**20
@@ -61,12 +63,11 @@ def guess(table: Tabulation, solver: Solver, refuter: Refuter, origin: Relation 
     space, found = table.space, Guesses()
     if space.heaps > MOST_HEAPS:
         raise InputError(f"patterns are sought in 1 to {MOST_HEAPS} heaps, and this game has {space.heaps:,}")
-    within_reach = [own for own in refuter.constants if (_BEYOND_CONSTANTS * own) ** space.heaps <= _MOST_CELLS]
+    sides = (_BEYOND_CONSTANTS // space.heaps * own for own in refuter.constants if own > 4)
+    beyond_constants = max((side for side in sides if side**space.heaps <= _MOST_CELLS), default=0)
     for stage, (cells, seconds) in enumerate(STAGES):
         side = table.grid.side
-        table.grow(
-            max(round(cells ** (1 / space.heaps)), _BEYOND_CONSTANTS * max(within_reach, default=0)), seconds
-        )
+        table.grow(max(round(cells ** (1 / space.heaps)), beyond_constants), seconds)
         if not stage or table.grid.side > side:
             found = _in_table(table, solver, refuter)
         if (
@@ -82,7 +83,7 @@ def guess(table: Tabulation, solver: Solver, refuter: Refuter, origin: Relation 
     return found
 
 
-def _candidates(grid: Grid, sample: Sample, constants: Sequence[int], check: Check) -> Iterator[Pattern]:
+def candidates(grid: Grid, sample: Sample, constants: Sequence[int], check: Check) -> Iterator[Pattern]:
     """Those with the plainest statements come first."""
     corner = grid.corner(round(_SEEN ** (1 / grid.heaps))) if grid.entries.size > _SEEN else grid
     corner = Grid(corner.entries.astype(np.int64), grid.has_values)
@@ -115,9 +116,9 @@ def _select(
     """A pattern for the values, and one for the outcomes. If one says too little, the next is taken as well."""
     found = Guesses()
 
-    def take(candidates: Iterable[Pattern], is_enough: Callable[[Pattern], bool]) -> None:
+    def take(patterns: Iterable[Pattern], is_enough: Callable[[Pattern], bool]) -> None:
         refuted = 0
-        for pattern in candidates:
+        for pattern in patterns:
             check()
             alike = [own for own in found.patterns if own.gives_values == pattern.gives_values]
             if (alike and not is_enough(pattern)) or not _fits(pattern, sample):
@@ -133,11 +134,11 @@ def _select(
                 return
 
     if grid.has_values:
-        take(_candidates(grid, sample, constants, check), lambda own: not own.is_partial)
+        take(candidates(grid, sample, constants, check), lambda own: not own.is_partial)
     if not found.patterns:
         take(last_resort, lambda own: True)
     if grid.heaps == 1 or not any(own.counts and not own.is_partial for own in found.patterns):
-        outcomes = _candidates(grid.outcomes(), sample.outcomes(), constants, check)
+        outcomes = candidates(grid.outcomes(), sample.outcomes(), constants, check)
         take(outcomes, lambda own: not own.is_partial and (own.counts or own.kind == "losing-factors"))
     return found
 
@@ -194,9 +195,7 @@ def _near_start(table: Tabulation, solver: Solver, refuter: Refuter, origin: Rel
         if refuter.relation and (domain := invariant(refuter.relation, origin, solver.budget.check)):
             space = replace(table.space, domain=domain)
             part = Tabulation(space, solver)
-            part.grow(
-                round((4 * STAGES[1][0]) ** (1 / space.heaps)) if space.heaps > 4 else table.grid.side, STAGES[0][1]
-            )
+            part.grow(table.grid.side if space.heaps < MANY_HEAPS else round(2 ** (22 / space.heaps)), STAGES[0][1])
             found = _in_table(part, solver, Refuter(space, solver.budget))
             return found if found.tell_who_wins else None
     return None
@@ -217,7 +216,7 @@ def _through_positions(table: Tabulation, solver: Solver) -> Guesses | None:
     own = Space(space.rules, space.misere, *shape)
     try:
         inner = Tabulation(own, solver)
-        inner.grow(round(STAGES[0][0] ** (1 / own.heaps)), STAGES[0][1])
+        inner.grow(round(POSITIONS[0] ** (1 / own.heaps)), POSITIONS[1])
         guesses = _in_table(inner, solver, Refuter(own, solver.budget))
     except InputError:  # the rule may hold only where the family leads
         return None

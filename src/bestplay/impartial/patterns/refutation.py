@@ -28,7 +28,7 @@ from bestplay.impartial.proofs.reading.relation import read_rule
 #: Each option as the indices of its parts.
 Options = list[tuple[Heaps, ...]]
 
-_LARGEST, _MOST_OPTIONS, _ROUNDS = 2**62, 4000, 12
+_LARGEST, _MOST_OPTIONS, _ROUNDS, _WATCHED = 2**62, 4000, 12, 10**5
 #: In seconds: one call of the rule; the probes of one pattern; its exact test; the search for parts that never run.
 _A_CALL, _PROBING, _DECIDING, _COVERING = 0.15, 0.5, 1.5, 0.6
 #: A table covers a constant if it is so many times as long.
@@ -198,37 +198,33 @@ class Refuter:
     def _unfired(self, sample: Sample) -> int | None:
         """Watch the rule at the table's positions, and at some that they lead to, until all of it has run."""
         coverage, rules, rng = Coverage(self._space.rules.moves), self._space.rules, random.Random(0)
-        deadline = time.perf_counter() + _COVERING
+        seconds = 0.0
 
         def options(position: Hashable) -> list[Hashable]:
             return [part for option in islice(rules.options(position), 20_000) for part in parts_of(option)]
 
         for count, index in enumerate(self._in_turn(sample, rng), 1):
-            waiting = list(parts_of(self._space.position(index)))
+            started, waiting = time.perf_counter(), list(parts_of(self._space.position(index)))
             for _ in range(len(waiting) + (8 if self._space.family else 1)):
                 with suppress(TooSlow):
                     found = coverage.run(partial(options, waiting.pop()), _A_CALL) if waiting else []
                     waiting[:0] = [rng.choice(found)] if found else []
-            is_late = time.perf_counter() > deadline
+            seconds += time.perf_counter() - started
+            is_late = seconds > _COVERING and count >= 16
             if (count & (count - 1) == 0 and count >= 8 and coverage.unfired() is None) or is_late:
                 break
         return coverage.unfired()
 
     def _in_turn(self, sample: Sample, rng: random.Random) -> Iterator[Heaps]:
         """Small positions, those at a constant, and any others."""
-        points = sample.points
-        sizes = points.max(axis=1)
-        order, special = np.argsort(sizes, kind="stable"), list[int]()
-        for constant in self.constants:
-            near = [times * constant + more for times in (1, 2) for more in (0, 1, -1)]
-            special += [
-                rng.choice(found)
-                for own in near
-                if own < sample.side and len(found := np.flatnonzero(sizes == own))
-            ]
-        for turn, small in enumerate(order.tolist()):
-            wide = order[int(len(order) ** rng.random()) - 1]
-            yield from (tuple(points[own].tolist()) for own in (small, *special[turn : turn + 1], wide))
+        sizes = sample.points.max(axis=1)
+        near = {times * constant + more for constant in self.constants for times in (1, 2) for more in (0, 1, -1)}
+        special = np.flatnonzero(np.isin(sizes, [own for own in near if own < sample.side])).tolist()
+        special.sort(key=lambda own: rng.random())
+        order = np.argsort(sizes, kind="stable")
+        for turn, small in enumerate(order[:_WATCHED].tolist()):
+            wide = order[int(len(order) ** rng.random()) - 1], order[rng.randrange(len(order))]
+            yield from (tuple(sample.points[own].tolist()) for own in (small, *special[turn : turn + 1], *wide))
 
 
 def disagreement(pattern: Pattern, other: Pattern, indices: Sequence[Heaps]) -> bool:

@@ -3,6 +3,7 @@
 import contextlib
 import math
 from collections.abc import Hashable, Iterator, Sequence
+from functools import reduce
 from itertools import chain
 from typing import cast
 
@@ -126,6 +127,10 @@ class Tabulation:
                 self.grid = Grid(table.first(shape[0]), True)
             return
         self._budget.enter("tabulating")
+        if self.space.on_numbers and not (self.space.has_holes or self.space.misere):
+            values = self._solver.entries(range(max(shape)), is_saved)
+            self.grid = Grid(reduce(np.bitwise_xor.outer, (values[:side] for side in shape)), True)
+            return
         entries, is_new = np.full(shape, HOLE), np.ones(shape, bool)
         known = tuple(map(slice, before.shape))
         entries[known], is_new[known] = before, False

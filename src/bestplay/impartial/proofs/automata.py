@@ -3,7 +3,7 @@
 A letter holds a digit of each number, the first in its lowest bit. Zeros at the top never change the output.
 """
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -151,17 +151,17 @@ class Automaton:
         return tuple(own | (letter >> track & 1) << place for track, own in enumerate(numbers))
 
     def example(self) -> Heaps | None:
-        """Numbers of the fewest digits whose output is not 0."""
-        waiting, seen = deque([(0, (0,) * self.tracks, 0)]), {0}
-        while waiting:
-            state, numbers, place = waiting.popleft()
-            if self.output[state]:
-                return numbers
-            for letter, following in enumerate(self._rows[state]):
-                if following not in seen:
-                    seen.add(following)
-                    waiting.append((following, self._with_letter(numbers, letter, place), place + 1))
-        return None
+        """Numbers whose output is not 0, with the fewest and least digits. All states must be reachable."""
+        is_wanted, layers = np.array(self.output, bool), [np.zeros(1, np.int64)]
+        if not is_wanted.any():
+            return None
+        while not is_wanted[layers[-1]].any():
+            layers.append(np.unique(self.next[layers[-1]]))
+        numbers = (0,) * self.tracks
+        for place, layer in reversed(list(enumerate(layers[:-1]))):
+            letter = int(is_wanted[self.next[layer]].any(axis=0).argmax())
+            numbers, is_wanted = self._with_letter(numbers, letter, place), is_wanted[self.next[:, letter]]
+        return numbers
 
     def members(self) -> Iterator[Heaps]:
         """All numbers whose output is not 0. There must be finitely many, and the automaton minimal."""

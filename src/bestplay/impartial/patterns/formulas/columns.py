@@ -43,6 +43,8 @@ class Columns(Formula):
     @property
     def statement(self) -> str:  # type: ignore[override]
         terms = list(map(bracketed, texts_of(self.terms)))
+        if (self.modulus, self.multiple, self.is_misere, self.gives_values) == (2, 2, False, False):
+            return f"{subject(self.heaps)} loses exactly when {' + '.join(terms)} is even"
         terms = [f"({term} mod {self.modulus})" for term in terms] if self.modulus else terms
         if self.gives_values:
             return f"{value_name(self.heaps)} = {' XOR '.join(terms)}"

@@ -10,7 +10,16 @@ from typing import cast
 from bestplay.impartial.games.rules import Sum
 from bestplay.impartial.proofs.reading.collections import Collections
 from bestplay.impartial.proofs.reading.paths import Item, NotLinear, Paths, Raises, identity
-from bestplay.impartial.proofs.reading.values import STALE, Collection, Number, Span, Split, Symbol, is_known
+from bestplay.impartial.proofs.reading.values import (
+    STALE,
+    Collection,
+    Number,
+    Opaque,
+    Span,
+    Split,
+    Symbol,
+    is_known,
+)
 
 Function = Callable[..., object]
 
@@ -50,6 +59,8 @@ class Library:
 
     def call(self, function: Function, arguments: Sequence[object], keywords: Mapping[str, object]) -> object:
         lists, first = self._lists, arguments[0] if arguments else None
+        if isinstance(function, Opaque):  # one of the rule's own
+            return cast(Function, function)(*arguments, **keywords)
         owner = getattr(function, "__self__", None)
         if isinstance(owner, list | set | dict) and _name(function) not in _READING:
             raise NotLinear("changes a collection that outlives the call")
