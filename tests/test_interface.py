@@ -82,7 +82,8 @@ def test_every_flag_is_a_keyword():
         flags = {
             own.name for own in app.get_command(click.Context(app), name).params if isinstance(own, click.Option)
         }
-        assert flags - reading <= set(inspect.signature(getattr(bestplay, name)).parameters)
+        asked_of_the_result = set(vars(bestplay.SequenceResult))
+        assert flags - reading - asked_of_the_result <= set(inspect.signature(getattr(bestplay, name)).parameters)
 
 
 def test_json_prints_what_the_flag_prints(run, capsys):

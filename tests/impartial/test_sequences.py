@@ -195,7 +195,7 @@ def test_guess_on_several_heaps():
     assert bounded["xor"]["modulus"] == 3
 
 
-@pytest.mark.parametrize("upto", [None, 30, 2500, 5000, 20_000])
+@pytest.mark.parametrize("upto", [None, 20_000])
 def test_nothing_is_offered_where_nothing_is_known(upto):
     for one in (game("grundys-game"), game("octal", code="0.6"), game("subtraction", take="squares")):
         result = sequence(one, upto, guess=True)

@@ -138,10 +138,6 @@ def test_a_pickled_result_leaves_its_game_behind():
 def test_a_plot_never_costs_the_answer(run, tmp_path):
     assert "must end in .png" in run("solve", "nim", "heaps=3", "--plot", tmp_path / "game.bmp").stderr
     done = run("sequence", "staircase-nim", "--guess", "--plot", tmp_path / "game.png")
-    assert (done.exit_code, "XOR" in done.stdout, "no values" in done.stderr or "single heaps" in done.stderr) == (
-        2,
-        True,
-        True,
-    )
+    assert (done.exit_code, "XOR" in done.stdout, (tmp_path / "game.png").exists()) == (0, True, True)
     with pytest.warns(RuntimeWarning, match="nothing to draw"), pytest.warns(bestplay.LimitWarning):
         assert solve(game("tic-tac-toe"), max_iterations=3, plot=tmp_path / "game.png").status == "limit"

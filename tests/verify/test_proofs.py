@@ -105,7 +105,7 @@ NIM_HEAP = games.lowering(1, [0])
         ("a cap", {"domain": [["!=", [1, -HUGE]]]}, r"leaves the domain at the position \d{19}"),
         ("coins", {"moves": [games.lowering(4, [1])]}, r"leaves the domain at the position \(0, 1, 2, 3\)"),
         ("a cap", {"moves": [NIM_HEAP, UP]}, f"move 1 of the proof raises the measure at the position {HUGE}"),
-        ("nim", {"measure": [[1, 1, 0]]}, "move 2 of the proof does not lower the measure"),
+        ("nim", {"measure": [[1, 1, 0]]}, "does not lower the measure in two moves"),
         ("nim", {"measure": []}, "does not lower"),
         ("nim", {"measure": [[1, 1, -1]]}, "at least 0"),
         ("nim", always(0, 3), "gives \\(.*\\) the output 0, but so has one of its options"),

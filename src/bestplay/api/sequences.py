@@ -51,8 +51,8 @@ def sequence(
         guess: Look for a pattern in a larger table, and try for some seconds to refute it. What is left is a
             conjecture.
         prove: Prove a pattern for all positions: the period of a subtraction or take-and-break game (Guy and Smith,
-            1956), or an automaton in base 2 for a rule that is linear in its heaps (Bruyère and others, 1994).
-            For a named game with ``upto``, a period is sought in only that many heaps, or 20,000 if that is more.
+            1956), or an automaton in base 2 for a rule that is linear in its heaps (Büchi, 1960). For a named
+            game with ``upto``, a period is sought in only that many heaps, or 20,000 if that is more.
         time_limit: Stop after this many seconds.
         max_iterations: The limit on positions. By default a table has at most 300 million heaps, or 30 million
             positions of any other kind. A search for a period gives up after 30 million, or sooner if the values

@@ -1,5 +1,6 @@
 """A table of an impartial game, and its pattern, as text."""
 
+import re
 import textwrap
 from collections.abc import Mapping, Sequence
 from functools import reduce
@@ -155,8 +156,9 @@ def _automaton(following: Sequence[Sequence[int]], outputs: Sequence[object], ba
 
 def _conjecture(conjecture: Record) -> list[str]:
     fitted, tested = ("{:,} to {:,}".format(*cast(list[int], conjecture[name])) for name in ("fitted", "tested"))
-    unit = "stones in all" if "heaps" in conjecture or "terms" in conjecture else "stones"
-    lines = _wrapped(str(conjecture["statement"]), "  ")
+    statement = str(conjecture["statement"])
+    heading, *cases = re.split("(?<=:) |; ", statement) if "recurrence" in str(conjecture["kind"]) else [statement]
+    lines = [*_wrapped(heading, "  "), *(line for case in cases for line in _wrapped(case, "    "))]
     if "next" in conjecture:
         outputs: Sequence[object] = cast(list[int], conjecture["output"])
         if conjecture["kind"] == "losing-automaton":
@@ -165,7 +167,7 @@ def _conjecture(conjecture: Record) -> list[str]:
         lines += _automaton(
             cast(list[list[int]], conjecture["next"]), outputs, base if isinstance(base, int) else 2
         )
-    lines.append(f"    fitted on {fitted} {unit}, tested on {tested}")
+    lines.append(f"    fitted on {fitted} stones, tested on {tested}")
     for prediction in cast(list[Record], conjecture["predictions"])[:_PARTS]:
         if "winner" in prediction and "solved" not in prediction:
             lines.append(f"    if so, {_answer(prediction)}")

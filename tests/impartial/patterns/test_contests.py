@@ -57,11 +57,11 @@ def guessed(name, monkeypatch):
 def in_python(source, index):
     names = {}
     exec(source, names)
-    return bool((names.get("grundy") or names["first_wins"])(*(index if isinstance(index, tuple) else [index])))
+    return bool((names.get("first_wins") or names["grundy"])(*(index if isinstance(index, tuple) else [index])))
 
 
 def in_cpp(source, indices, folder):
-    name = "grundy" if "grundy(" in source else "first_wins"
+    name = "first_wins" if "first_wins(" in source else "grundy"
     calls = "".join(f"putchar({name}{own if isinstance(own, tuple) else f'({own})'} ? 49 : 48);" for own in indices)
     (folder / "a.cpp").write_text(f"#include <cstdio>\n{source}\nint main() {{ {calls} }}", encoding="utf-8")
     subprocess.run(["g++", "-Wall", "-Werror", "-ftrapv", "-o", folder / "a", folder / "a.cpp"], check=True)

@@ -9,7 +9,7 @@ from bestplay.impartial.patterns.grid import HOLE
 from bestplay.impartial.patterns.pattern import Pattern, function_source, names
 from bestplay.impartial.patterns.space import Space, heaps_of
 from bestplay.impartial.proofs.automata import Automaton
-from bestplay.impartial.proofs.linear import Heaps, Move, Relation, Unprovable, variables
+from bestplay.impartial.proofs.linear import Form, Heaps, Move, Relation, Unprovable, variables
 from bestplay.impartial.proofs.presburger import Check, option_values, union
 from bestplay.impartial.proofs.reading.relation import read_family
 
@@ -72,11 +72,10 @@ class Composed(Pattern):
             moves = family_relation(self.space, lambda: None).moves
         except Unprovable:
             return None
-        if self._by_index:
-            return [
-                move._replace(to=(tuple(variables(self.heaps + move.choices)[: self.heaps]),)) for move in moves
-            ]
-        return moves
+        return [move._replace(to=(self._index(move),)) for move in moves] if self._by_index else moves
+
+    def _index(self, move: Move) -> tuple[Form, ...]:
+        return tuple(variables(self.heaps + move.choices)[: self.heaps])
 
     @property
     def is_linear(self) -> bool:
@@ -111,6 +110,6 @@ class Composed(Pattern):
 
     def source(self) -> str:
         """By the index where that can be done, and otherwise by the position."""
-        if self._lost is None:
+        if self._lost is None or all(sum(move.to, ()) == self._index(move) for move in self._moves or ()):
             return self.inner.source()
         return binary_source(self._lost.mapped(lambda lost: not lost), gives_values=False)

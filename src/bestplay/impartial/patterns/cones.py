@@ -13,7 +13,7 @@ from bestplay.impartial.patterns.laws import surd
 from bestplay.impartial.patterns.pattern import Pattern, linear_text
 from bestplay.impartial.proofs.linear import Heaps
 
-_MOST_RAYS, _LARGEST_COEFFICIENT, _LEAST_SIDE = 10, 12, 32
+_MOST_RAYS, _LARGEST_COEFFICIENT, _LEAST_SIDE = 10, 12, 28
 
 
 class Ray(NamedTuple):
@@ -110,7 +110,8 @@ class Cones(Pattern):
 
 def cones(grid: Grid) -> Iterator[Cones]:
     """Sort the positions by their ratio. Each change of outcome must be at a simple number."""
-    table, side = grid.entries, grid.side
+    side = 7 * grid.side // 8
+    table = grid.corner(side).entries
     if side < _LEAST_SIDE or np.ptp(table[0, 1:]) or np.ptp(table[1:, 0]):
         return
     if (table[2::2, 2::2] != table[1 : (len(table) + 1) // 2, 1 : (table.shape[1] + 1) // 2]).any():
@@ -127,7 +128,9 @@ def cones(grid: Grid) -> Iterator[Cones]:
     rays = [ray for low, high in ratios if low < high and (ray := _between(low, high, side))]
     if len(rays) == len(changes):
         edges = [int(table[own]) for own in ((0, 0), (0, 1), (1, 0))]
-        yield Cones(rays, entries[[0, *(changes + 1)]].tolist(), edges, side // 2)
+        found = Cones(rays, entries[[0, *(changes + 1)]].tolist(), edges, side)
+        if found.count(tuple(own - 1 for own in grid.entries.shape)) == (grid.entries == 0).sum():
+            yield found
 
 
 def _between(low: Fraction, high: Fraction, side: int) -> Ray | None:

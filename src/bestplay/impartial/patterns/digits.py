@@ -1,7 +1,7 @@
 """Learn an automaton that reads the digits of the heaps side by side, from the highest down.
 
 The positions that start with some digits form a block of the table, one for each number of digits still to come.
-Two prefixes are one state if their blocks agree (Nerode, 1958; Trakhtenbrot and Barzdin, 1973).
+Two prefixes are one state if their blocks agree (Trakhtenbrot and Barzdin, 1973).
 """
 
 from collections import Counter
@@ -36,7 +36,7 @@ def _fibonacci(place: int) -> int:
 
 @dataclass(frozen=True)
 class Numeration:
-    """A base, or the weights 1, 2, 3, 5, ..., of which no two neighbours are taken (Zeckendorf, 1972)."""
+    """A base, or Zeckendorf's weights 1, 2, 3, 5, ..., of which no two neighbours are taken."""
 
     base: int
     is_zeckendorf: bool = False

@@ -1,6 +1,6 @@
 """What the guessers see of a game."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,26 +14,33 @@ HOLE = -1
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Some indices, a row for each, and their entries. It has all positions of fewer than ``side`` stones.
+    """Some indices, a row for each, and their entries. It has all those whose size is below ``side``.
 
     Attributes:
         has_values: Whether the entries are Grundy values. Otherwise 0 is lost and 1 is won.
+        by_total: Whether the size of an index is the sum of its heaps, and not the largest.
     """
 
     points: Array
     entries: Array
     has_values: bool
     side: int
+    by_total: bool = False
 
     @property
     def heaps(self) -> int:
         return int(self.points.shape[1])
 
+    @property
+    def sizes(self) -> Array:
+        sizes: Array = self.points.sum(axis=1) if self.by_total else self.points.max(axis=1)
+        return sizes
+
     def where(self, is_kept: NDArray[np.bool_]) -> "Sample":
-        return Sample(self.points[is_kept], self.entries[is_kept], self.has_values, self.side)
+        return replace(self, points=self.points[is_kept], entries=self.entries[is_kept])
 
     def outcomes(self) -> "Sample":
-        return Sample(self.points, np.sign(self.entries), False, self.side)
+        return replace(self, entries=np.sign(self.entries), has_values=False)
 
 
 @dataclass(frozen=True, eq=False)

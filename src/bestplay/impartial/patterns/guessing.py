@@ -186,9 +186,6 @@ class _Among(Composed):
         """A domain leaves out positions that the table has, so it gives no count."""
         return None if self.space.domain else super().count(upto)
 
-    def source(self) -> str:
-        return self.inner.source()
-
 
 def _near_start(table: Tabulation, solver: Solver, refuter: Refuter, origin: Relation) -> Guesses | None:
     with suppress(Unprovable):

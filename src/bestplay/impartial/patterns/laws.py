@@ -15,7 +15,7 @@ import numpy as np
 
 from bestplay.impartial.patterns.pattern import bracketed, linear_text, listing
 
-_FORETOLD = 3  # terms, at least, beyond those that fix a law
+_SPARE = 2  # terms, at least, that a law is fitted on beyond those that fix it
 _HIGHEST_DEGREE, _MOST_INTERLEAVED, _HIGHEST_ORDER = 3, 6, 6
 _LARGEST_DIVISOR, _LARGEST_DENOMINATOR, _LARGEST_RADICAND = 16, 6, 400
 
@@ -184,11 +184,16 @@ def surd(rational: int, factor: int, radicand: int, denominator: int) -> str:
     return text if denominator == common else f"{bracketed(text)} / {denominator // common}"
 
 
+def fitted_terms(count: int) -> int:
+    """On how many of so many terms a law is fitted."""
+    return count - max(count // 5, 1)
+
+
 def law_of(terms: Sequence[int]) -> Law | None:
-    if len(terms) < 2 + _FORETOLD or any(later < own for own, later in pairwise(terms)) or terms[-1] == terms[1]:
+    if len(terms) < 3 + _SPARE or any(later < own for own, later in pairwise(terms)) or terms[-1] == terms[1]:
         return None
     for candidates in (_polynomials, _recurrences, _rounded_recurrences, _beatty_sequences):
-        for law in candidates(terms):
+        for law in candidates(terms[: fitted_terms(len(terms))]):
             if all(law(index) == term for index, term in enumerate(terms)) and law(2 * len(terms)) > terms[-1]:
                 return law
     return None
@@ -206,7 +211,7 @@ def _solved(rows: Sequence[Sequence[int]], right: Sequence[int]) -> list[Fractio
 
 def _polynomials(terms: Sequence[int]) -> Iterator[Law]:
     for period, degree in product(range(1, _MOST_INTERLEAVED + 1), range(1, _HIGHEST_DEGREE + 1)):
-        if len(terms) >= period * (degree + 1 + _FORETOLD) and not any(
+        if len(terms) >= period * (degree + 1 + _SPARE) and not any(
             np.diff(terms[residue::period], degree + 1).any() for residue in range(period)
         ):
             cases = []
@@ -229,7 +234,7 @@ def _grows_exponentially(law: Law) -> bool:
 def _recurrences(terms: Sequence[int]) -> Iterator[Law]:
     for order, constants in product(range(1, _HIGHEST_ORDER + 1), (0, 1)):
         unknowns = order + constants
-        if len(terms) >= order + unknowns + _FORETOLD:
+        if len(terms) >= order + unknowns + _SPARE:
             rows = [[*terms[first : first + order], *[1] * constants] for first in range(unknowns)]
             found = _solved(rows, terms[order : order + unknowns])
             if found and all(own.denominator == 1 for own in found):
@@ -258,7 +263,7 @@ def _beatty_sequences(terms: Sequence[int]) -> Iterator[Law]:
     estimate = np.polyfit(places, values, 1)[0]
     sizes = product(range(1, _LARGEST_DENOMINATOR + 1), range(2, _LARGEST_RADICAND + 1), (1, -1))
     for denominator, square, sign in sorted(sizes, key=lambda own: own[0] * own[1]):
-        if denominator * square > len(terms) ** 2 / 40:
+        if denominator * square > len(terms) ** 2 / 25:
             return
         rational = round(estimate * denominator - sign * math.sqrt(square))
         slope = (rational + sign * math.sqrt(square)) / denominator

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from bestplay.impartial.patterns.grid import HOLE, Grid
-from bestplay.impartial.patterns.laws import Law, law_of
+from bestplay.impartial.patterns.laws import Law, fitted_terms, law_of
 from bestplay.impartial.patterns.pattern import Pattern, names, subject
 from bestplay.impartial.proofs.linear import Heaps
 
@@ -90,7 +90,7 @@ def losing_sequences(grid: Grid) -> Iterator[LosingSequence]:
             laws = [law for heap in later.T if rises and (law := law_of(heap.tolist()))]
             if len(laws) == grid.heaps:
                 first = list(map(tuple, points[:skipped].tolist()))
-                found = LosingSequence(first, laws, entry, is_symmetric, int(points[len(points) // 2].max()) + 1)
+                found = LosingSequence(first, laws, entry, is_symmetric, int(later[fitted_terms(len(later))].max()))
                 if found.count(tuple(side - 1 for side in grid.entries.shape)) == (grid.entries == 0).sum():
                     yield found
                     break

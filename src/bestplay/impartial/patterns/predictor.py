@@ -1,5 +1,6 @@
 """Answer questions from the patterns of a table."""
 
+import re
 import textwrap
 from collections.abc import Callable, Sequence
 from typing import Literal
@@ -59,13 +60,16 @@ class Patterns:
         raise InputError(f"this pattern cannot count the lost positions up to {brief(upto)}, only up to {limit:,}")
 
     def code(self, language: str) -> str:
-        """The pattern that says most: of the values if it holds everywhere, and in the indices if there is one."""
-        pattern = min(
+        """The pattern that says most, in the indices if there is one. Values that leave gaps come before it."""
+        ranked = sorted(
             self._patterns, key=lambda own: (own.is_partial, own.kind == "positions", not own.gives_values)
         )
-        remark = f"{'Proved' if self._is_proved else 'A conjecture'}: {pattern.statement}"
-        lines = textwrap.wrap(textwrap.shorten(remark, 600, placeholder=" ..."), 110)
-        source = pattern.source()
+        values = [own for own in ranked[1:] if own.gives_values and own.is_partial and not ranked[0].gives_values]
+        chosen = [*values[:1], ranked[0]]
+        sources = [re.sub(r"\b(FIRST|TABLE)\b", r"VALUE_\1", own.source()) for own in chosen[:-1]]
+        source = "\n\n".join([*sources, ranked[0].source()])
+        remarks = (f"{'Proved' if self._is_proved else 'A conjecture'}: {own.statement}" for own in chosen)
+        lines = [line for own in remarks for line in textwrap.wrap(own, 110, max_lines=6, placeholder=" ...")]
         if language == "cpp":
             return "".join(f"// {line}\n" for line in lines) + as_cpp(source)
         imports = "from math import isqrt\n\n\n" if "isqrt(" in source else ""

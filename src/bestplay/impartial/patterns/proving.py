@@ -228,7 +228,9 @@ class Prover:
             grid, sample = grid.outcomes(), sample.outcomes()
         if not len(sample.entries) or (claim.cap is None and sample.entries.max() > _MOST_VALUES):
             return
-        patterns = periods(grid, grid.side) if grid.heaps == 1 else formulas(sample, self._constants, check)
+        patterns = (
+            periods(grid, grid.side) if grid.heaps == 1 else formulas(sample, self._constants, check, sample.side)
+        )
         for pattern in islice(patterns, _MOST_FORMULAS):
             yield _Hypothesis(pattern.with_nim_heap if claim.nim_heap else pattern.automaton, pattern, True)
         grid = _with_nim_heap(grid) if claim.nim_heap else Grid(grid.entries.astype(np.int64), grid.has_values)

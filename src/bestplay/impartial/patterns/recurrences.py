@@ -148,6 +148,8 @@ class Recurrence(Pattern):
             f"if {' and '.join(f'{heap} < {len(self._first)}' for heap in heaps)}:",
             f"    {self.returning(f'FIRST[{key}]')}",
         ]
+        if self.is_partial:
+            lines += [f"if min({', '.join(heaps)}) < {self._start}:", "    return -1"]
         lines += [f"{own} = {heap} // {modulus}" for own, heap in zip(self._quotients, heaps, strict=True)]
         groups = list(self._groups())
         for remainders, case in groups:

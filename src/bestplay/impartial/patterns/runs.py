@@ -8,7 +8,7 @@ import numpy as np
 
 from bestplay.impartial.games.rules import mex
 from bestplay.impartial.patterns.grid import HOLE, Grid
-from bestplay.impartial.patterns.laws import Law, law_of
+from bestplay.impartial.patterns.laws import Law, fitted_terms, law_of
 from bestplay.impartial.patterns.pattern import Pattern, listing
 from bestplay.impartial.patterns.periods import Repetition, repetition
 from bestplay.impartial.proofs.linear import Heaps
@@ -21,9 +21,9 @@ _FURTHEST, _SECONDS_A_HEAP, _SECONDS = 2**64, 0.4, 3.0
 class Runs(Pattern):
     """After the runs that start at ``first``, run k starts at the k-th term of a law. ``entries`` go by the run."""
 
-    def __init__(self, first: Sequence[int], law: Law, entries: Repetition, grid: Grid) -> None:
+    def __init__(self, first: Sequence[int], law: Law, entries: Repetition, grid: Grid, fitted: int) -> None:
         self._first, self._law, self._entries = first, law, entries
-        self.gives_values, self.fitted = grid.has_values, grid.side // 2
+        self.gives_values, self.fitted = grid.has_values, fitted
         self.kind = "runs" if self.gives_values else "losing-runs"
         self.counts = law.kind == "recurrence" or entries.saltus > 0
         shown = [entries(run) for run in range(len(entries.terms) + 2 * entries.period)]
@@ -90,7 +90,7 @@ def _starts(grid: Grid) -> list[int]:
 def runs(grid: Grid) -> Iterator[Runs]:
     starts = _starts(grid)
     entries = (
-        repetition(grid.entries[starts], len(starts))
+        repetition(grid.entries[starts], fitted_terms(len(starts)))
         if 6 <= len(starts) <= min(_MOST_RUNS, grid.side // 3)
         else None
     )
@@ -98,7 +98,7 @@ def runs(grid: Grid) -> Iterator[Runs]:
         return
     for skipped in range(_MOST_SKIPPED + 1):
         if (law := law_of(starts[skipped:])) and law(len(starts) - skipped) >= grid.side:
-            yield Runs(starts[:skipped], law, entries, grid)
+            yield Runs(starts[:skipped], law, entries, grid, starts[skipped + fitted_terms(len(starts) - skipped)])
             return
 
 

@@ -176,14 +176,20 @@ class Tabulation:
         if few is None:
             return box
         return Sample(
-            np.concatenate((few.points, box.points)), np.append(few.entries, box.entries), few.has_values, few.side
+            np.concatenate((few.points, box.points)),
+            np.append(few.entries, box.entries),
+            few.has_values,
+            few.side,
+            True,
         )
 
     def _with_few_stones(self) -> Sample:
         heaps = self.space.heaps
         stones = max(count for count in range(60) if math.comb(count + heaps, heaps) <= _FEW_STONES)
         points = np.array(list(_tuples(heaps, stones)))
-        return Sample(points, self._solver.entries(self.space.positions(points)), not self.space.misere, stones + 1)
+        return Sample(
+            points, self._solver.entries(self.space.positions(points)), not self.space.misere, stones + 1, True
+        )
 
 
 def _tuples(heaps: int, stones: int) -> Iterator[Heaps]:

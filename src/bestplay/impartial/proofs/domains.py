@@ -71,7 +71,7 @@ def require_sound(relation: Relation, domain: Domain, check: Check) -> None:
 def measure(relation: Relation, domain: Domain, check: Check) -> list[Weights]:
     """Weighted sums of the heaps that every part of every move lowers, in lexicographic order.
 
-    Take any sum that no move raises and some move lowers, and go on with the moves that keep it (Alias and others,
+    Take any sum that no move raises and some move lowers, and go on with the moves that keep it (Alias et al.,
     2010). Moves that keep all the sums may be left over, if no two of them can follow each other.
     """
     heaps, found = relation.heaps, []

@@ -1,7 +1,8 @@
-"""Decide whether an automaton gives the values of a game at all positions (Bruyère and others, 1994).
+"""Decide whether an automaton gives the values of a game at all positions.
 
 In a game that ends, the values are the only function that is the mex of its own values at each position's options.
-Whether an automaton is such a function is a statement of Presburger arithmetic with that automaton in it.
+Whether an automaton is such a function is a statement of Presburger arithmetic with that automaton in it, which is
+decidable (Bruyère, Hansel, Michaux and Villemaire, 1994).
 """
 
 from collections.abc import Sequence

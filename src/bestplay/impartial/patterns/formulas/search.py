@@ -1,7 +1,7 @@
 """Try the formulas on a table, the simplest first."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise, product
+from itertools import chain, pairwise, product
 
 import numpy as np
 
@@ -18,22 +18,28 @@ _LEAST_OF_EACH = 4
 _MOST_CLASSES = 81
 
 
-def formulas(sample: Sample, constants: Iterable[int], check: Check) -> Iterator[Formula]:
-    """Those that hold in the whole sample. The moduli are small, or near one of the rule's constants."""
+def formulas(
+    sample: Sample, constants: Iterable[int], check: Check, fitted: int | None = None
+) -> Iterator[Formula]:
+    """Those that are fitted on the smaller positions, or on those below ``fitted``, and hold in the whole sample.
+
+    The moduli are small, or near one of the rule's constants.
+    """
+    fitted = fitted or sample.side - max(sample.side // 4, 1)
     near = {constant + more for constant in constants for more in (0, 1)}
     moduli = [own for own in sorted({*_MODULI, *near}) if 2 <= own <= 2 * (sample.side - 1) // 3]
     for least in (0, 1):
-        own = sample.where(sample.points.min(axis=1) >= least)
+        whole = sample.where(sample.points.min(axis=1) >= least)
+        own = whole.where(whole.sizes < fitted)
         if min((own.entries == 0).sum(), (own.entries != 0).sum()) < _LEAST_OF_EACH:
             return
         few = _few(own)
-        candidates = [_residues(own, few, moduli, least), () if own.has_values else _bands(own, few, least)]
-        for group in [*([_columns(own, moduli)] if not least else []), *candidates]:
-            for formula in group:
-                check()
-                if all((formula.entries(part.points) == part.entries).all() for part in (few, own)):
-                    formula.fitted = 2 * (sample.side - 1) // 3 + 1
-                    yield formula
+        columns, bands = () if least else _columns(own, moduli), () if own.has_values else _bands(own, few, least)
+        for formula in chain(columns, _residues(own, few, moduli, least), bands):
+            check()
+            if all((formula.entries(part.points) == part.entries).all() for part in (few, whole)):
+                formula.fitted = fitted
+                yield formula
 
 
 def _few(sample: Sample) -> Sample:

@@ -1,1 +1,1 @@
-"""From a rule in Python to its moves as linear conditions, by symbolic execution (King, 1976)."""
+"""From a rule in Python to its moves as linear conditions, by symbolic execution."""
