@@ -17,8 +17,11 @@ from bestplay.core.throttle import SEARCHING
 from bestplay.impartial.games.game import Component, SequenceModel
 from bestplay.impartial.games.rules import Rules, are_heaps, listed, parts_of
 from bestplay.impartial.games.values import Entries, Values, Zeros
+from bestplay.impartial.heaps.rule import Irregular
 from bestplay.impartial.heaps.table import MOST_HEAPS as LONGEST_TABLE
 from bestplay.impartial.options import SequenceOptions
+from bestplay.impartial.patterns.periods import proved_period
+from bestplay.impartial.patterns.predictor import Patterns
 from bestplay.impartial.patterns.space import Family, Space
 from bestplay.impartial.patterns.tabulation import Solver, Tabulation
 from bestplay.impartial.result import SequenceResult
@@ -115,13 +118,18 @@ class _Run:
     def _has_known_period(self) -> bool:
         return not self._space.misere and bool((self._solver.theorem or self._solver.table).period)
 
+    @property
+    def _has_its_period(self) -> bool:
+        """Whether that period is the table's own."""
+        return self._space.is_one_heap and self._has_known_period
+
     def run(self) -> None:
         space, options, table = self._space, self._options, self._table
         self._fill_the_table()
         has_window = options.prove and not space.misere and space.rules.window(1, 1) is not None
         if has_window:
             self._solver.table.reach(math.inf if options.upto is None else max(*self._shape, PROVE_FROM))
-        if not (options.guess or options.prove):
+        if not options.guess and (not options.prove or (self._has_its_period and not self._start)):
             return
         from bestplay.impartial.patterns.finding import Finder, Findings
 
@@ -153,11 +161,12 @@ class _Run:
                 for side in range(2, self._shape[0] + 1)[:: -1 if self._space.heaps > 1 else -20][::-1]:
                     table.reach((side,) * self._space.heaps)
         except InputError as error:
-            if self._space.is_one_heap or self._space.family or not error.__cause__:
+            if self._space.family or not (error.__cause__ or isinstance(error, Irregular)):
                 raise
-            raise InputError(
-                f"{error}. {flag('position')} can leave positions out of the table"
-            ) from error.__cause__
+            hint = f"{flag('position')} can leave positions out of the table"
+            if self._space.on_numbers and isinstance(error.__cause__, TypeError):
+                hint = f"For a rule on tuples, give {flag('upto')} a bound for each heap"
+            raise InputError(f"{error}. {hint}") from error.__cause__
 
     def result(self, fingerprint: str, stopped_by: Reason | None) -> SequenceResult:
         space, options, found = self._space, self._options, self._found
@@ -165,16 +174,18 @@ class _Run:
         table = entries if entries.size else None
         established = found.established if found else None
         period, guessed = established.period if established else None, found.conjectures if found else None
-        if not (options.guess or options.prove) and space.is_one_heap and self._has_known_period:
+        predictor = found.predictor if found else None
+        if not found and self._has_its_period:
             known = self._solver.theorem or self._solver.table
             period, evidence = known.period, known.evidence
+            predictor = Patterns([proved_period(known)], self._table.grid, is_proved=True)
         else:
             evidence = established.evidence if established else dict
         is_proved = bool(established or period)
         for conjecture in () if is_proved or not space.is_one_heap else guessed or ():
             if conjecture["kind"] == "period":
                 period = cast(tuple[int, int], (conjecture["period"], conjecture["preperiod"]))
-        has_pattern = bool(found and found.predictor)
+        has_pattern = predictor is not None and (options.guess or options.prove)
         shows_values = not space.misere and (options.upto is not None or not (space.is_one_heap and has_pattern))
         as_tuples = not isinstance(space.index(self._shape), int)
         return SequenceResult(
@@ -197,7 +208,7 @@ class _Run:
             evidence=Evidence(lambda: evidence() | _layout(space, entries.shape)),
             positions=self._budget.iterations,
             seconds=self._budget.seconds,
-            _predictor=found.predictor if found else None,
+            _predictor=predictor,
             _table=table,
         )
 

@@ -32,7 +32,7 @@ def describe_sequence(result: SequenceResult, game: ImpartialModel) -> str:
     is_asked = result.conjectures is not None or result.stopped_by == "no_proof"
     if table is not None and (result.values is not None or result.options):
         blocks.append(_table(table, has_values=not result.options))
-        if table.ndim > 1 or result.options or not has_pattern:
+        if table.ndim > 1 or result.options or not result.conjectures:
             blocks.append(_lost(result))
     if result.proved:
         blocks.append(_proof(result))

@@ -13,10 +13,11 @@ import pytest
 from benchmarks import contest_problems as rules
 from benchmarks.contest_problems import PROBLEMS
 from benchmarks.contests import verdict
-from bestplay import Impartial, InputError, Sum, check, sequence, solve
+from bestplay import Impartial, InputError, Sum, check, game, sequence, solve
 from bestplay.impartial.games.rules import parts_of
 from bestplay.impartial.patterns import guessing
 
+E = 10**18
 BY_NAME = {problem.name: problem for problem in PROBLEMS}
 #: The cells of the table that shows the pattern, where the tests' usual one is too small.
 CELLS = {"Wythoff's game": 2**15, "2-Wythoff": 2**15, "AtCoder AGC002 E": 2**18, "Fibonacci Nim": 2**7}
@@ -152,6 +153,41 @@ def test_counts_at_any_size():
         by_primes.count_losing(10**18)
 
 
+def three_heaps(rule):
+    return lambda heaps: [(*heaps[:i], left, *heaps[i + 1 :]) for i in range(3) for left in rule(heaps[i])]
+
+
+def test_project_euler_509():
+    """The winning triples of heaps from 1 to n: 692 for 10, and 735,494 for 100."""
+    as_a_sum = sequence(
+        rules.proper_divisor, (3, 3, 3), position=lambda own: Sum(*own) if min(own) else None, guess=True
+    )
+    shifted = sequence(
+        rules.proper_divisor, (3, 3, 3), position=lambda a, b, c: Sum(a + 1, b + 1, c + 1), guess=True
+    )
+    assert [n**3 - shifted.count_losing(n - 1) for n in (10, 100)] == [692, 735_494]
+    n, sizes = 123456787654321, [(123456787654321 >> k) - (123456787654321 >> k + 1) for k in range(64)]
+    lost = sum(sizes[a] * sizes[b] * sizes[a ^ b] for a in range(64) for b in range(64))
+    assert as_a_sum.count_losing(n) == shifted.count_losing(n - 1) == lost
+    sizes[0] += 1
+    tied = sequence(three_heaps(rules.proper_divisor), (3, 3, 3), guess=True)
+    assert tied.count_losing(n) == sum(sizes[a] * sizes[b] * sizes[a ^ b] for a in range(64) for b in range(64))
+    assert in_python(tied.code(), (2**40, 3 * 2**9, 2**33)) is False
+
+
+def test_independent_heaps_are_proved_by_the_period_of_one():
+    found = sequence(three_heaps(lambda n: [n - k for k in (1, 3, 4) if k <= n]), (3, 3, 3), prove=True)
+    assert "g(h1) XOR g(h2) XOR g(h3), and for one heap, g(n + 7) = g(n)" in found.proof
+    assert found.count_losing(E) == sequence(
+        game("subtraction", take=[1, 3, 4]), (3, 3, 3), prove=True
+    ).count_losing(E)
+
+
+def test_a_period_that_a_plain_table_proves_can_be_asked():
+    found = sequence(game("subtraction", take=[1, 3, 4]), 19)
+    assert (found.proved, found.predict(7 * E + 2), found.count_losing(7 * E - 1)) == (True, "second", 2 * E)
+
+
 def test_values_by_the_rank_of_a_prime():
     found = sequence(Impartial(rules.coprime, Sum(9_999_991, 10**18 + 5, 3)), guess=True)
     assert [own.get("grundy") for own in found.conjectures[0]["predictions"]] == [664_579, 2, 2]
@@ -161,9 +197,6 @@ def test_runs_are_followed_by_the_rule():
     (found,) = sequence(Impartial(rules.between_roots, 777_777_777_777), guess=True).conjectures
     assert found["starts"][:7] == [0, 4, 16, 82, 6724, 50_626, 2_562_991_876]
     assert (found["values"][:7], found["predictions"][0]["grundy"]) == ([0, 1, 2, 0, 3, 1, 2], 2)
-
-
-E = 10**18
 
 
 def p2148(a, b):
@@ -183,19 +216,19 @@ def p2148(a, b):
     ],
 )
 def test_solve_at_any_size(rule, start, options, grundy, is_lost):
-    game = Impartial(rule, start)
-    found = solve(game, **options)
+    users = Impartial(rule, start)
+    found = solve(users, **options)
     assert (found.status, found.winner, found.grundy) == ("solved", "first", grundy)
     assert found.winning_moves
     assert all(is_lost(move["to"][0]) for move in found.winning_moves)
-    assert check(json.loads(found.to_json()), game).answer_confirmed
+    assert check(json.loads(found.to_json()), users).answer_confirmed
 
 
 def test_solve_a_sum_whose_values_grow_with_the_digits():
     pairs = (E, E - 1), (2**40, 5), (7, 2**59)
-    game = Impartial(rules.drop_and_split, Sum(*pairs))
-    found = solve(game)
+    users = Impartial(rules.drop_and_split, Sum(*pairs))
+    found = solve(users)
     assert found.grundy == p2148(*pairs[0]) ^ p2148(*pairs[1]) ^ p2148(*pairs[2]) != 0
     for move in found.winning_moves:
         assert p2148(*move["to"][0]) == found.grundy ^ p2148(*move["from"])
-    assert check(json.loads(found.to_json()), game).answer_confirmed
+    assert check(json.loads(found.to_json()), users).answer_confirmed

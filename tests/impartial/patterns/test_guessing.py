@@ -3,6 +3,7 @@
 import itertools
 import math
 import shutil
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -86,6 +87,8 @@ def test_a_guesser(kind, heaps, function, tmp_path):
         assert in_cpp(as_cpp(pattern.source()), plain, tmp_path) == list(map(bool, expected))
     box = {1: (9000,), 2: (131, 77), 3: (9, 21, 17)}[heaps]
     lost = sum(not entry(own) for own in itertools.product(*(range(most + 1) for most in box)))
+    if heaps == 1 and (frequencies := pattern.frequencies(9000)):
+        assert +frequencies == Counter(entry((n,)) for n in range(9001))
     assert pattern.count(box) in ([lost] if pattern.counts else [lost, None])
 
 

@@ -2,15 +2,16 @@
 
 from collections.abc import Hashable, Sequence
 from functools import cached_property, reduce
-from operator import xor
+from operator import ne, xor
 
 from bestplay.impartial.games.rules import parts_of
 from bestplay.impartial.patterns.grid import HOLE
 from bestplay.impartial.patterns.pattern import Pattern, function_source, names
 from bestplay.impartial.patterns.space import Space, heaps_of
+from bestplay.impartial.patterns.sums import lost_sums
 from bestplay.impartial.proofs.automata import Automaton
-from bestplay.impartial.proofs.linear import Form, Heaps, Move, Relation, Unprovable, variables
-from bestplay.impartial.proofs.presburger import Check, option_values, union
+from bestplay.impartial.proofs.linear import Condition, Form, Heaps, Move, Relation, Unprovable, plus, variables
+from bestplay.impartial.proofs.presburger import Check, option_values, satisfying, union
 from bestplay.impartial.proofs.reading.relation import read_family
 
 
@@ -32,6 +33,10 @@ def binary_source(automaton: Automaton, gives_values: bool) -> str:
     rows = tuple(map(tuple, automaton.next.tolist()))
     tables = f"NEXT = {rows}\nOUTPUT = {tuple(automaton.output)}"
     return function_source(automaton.tracks, gives_values, "\n".join(lines), tables)
+
+
+def _unlimited() -> None:
+    """Counting happens after the run, so it has no clock to look at."""
 
 
 class Composed(Pattern):
@@ -69,7 +74,7 @@ class Composed(Pattern):
     @cached_property
     def _moves(self) -> Sequence[Move] | None:
         try:
-            moves = family_relation(self.space, lambda: None).moves
+            moves = family_relation(self.space, _unlimited).moves
         except Unprovable:
             return None
         return [move._replace(to=(self._index(move),)) for move in moves] if self._by_index else moves
@@ -84,29 +89,52 @@ class Composed(Pattern):
     @cached_property
     def _lost(self) -> Automaton | None:
         """Gives 1 at the lost indices, if the family is linear and the inner pattern an automaton."""
-
-        def check() -> None:
-            pass
-
         if (moves := self._moves) is None:
             return None
         try:
             if all(sum(map(len, move.to)) == self.inner.heaps for move in moves):
-                moves, inner = [move._replace(to=(sum(move.to, ()),)) for move in moves], self.inner.outcomes(check)
+                moves, inner = (
+                    [move._replace(to=(sum(move.to, ()),)) for move in moves],
+                    self.inner.outcomes(_unlimited),
+                )
             else:
-                inner = self.inner.automaton(check) if self.inner.gives_values else None
+                inner = self.inner.automaton(_unlimited) if self.inner.gives_values else None
             if inner is None or self.inner.is_partial:
                 return None
-            return union(self.heaps, (option_values(move, self.heaps, inner, check, 1) for move in moves), check)
+            return union(
+                self.heaps, (option_values(move, self.heaps, inner, _unlimited, 1) for move in moves), _unlimited
+            )
         except Unprovable:
             return None
 
     @property
     def counts(self) -> bool:  # type: ignore[override]
-        return self._lost is not None
+        return self._shifts is not None or self._lost is not None
 
     def count(self, upto: Heaps) -> int | None:
+        if self._shifts is not None:
+            ranges = [(least + by, most + by) for (least, by), most in zip(self._shifts, upto, strict=True)]
+            if (found := lost_sums(self.inner, ranges)) is not None:
+                return found
         return self._lost.count(upto) if self._lost else None
+
+    @cached_property
+    def _shifts(self) -> list[tuple[int, int]] | None:
+        """If each number of an index is one heap of a sum: its least value, and what is added to it."""
+        moves, heaps = self._moves, variables(self.heaps)
+        if not moves or not self.inner.gives_values or self.inner.heaps > 1 or self.inner.frequencies(0) is None:
+            return None
+        parts = [part[0] for part in moves[0].to]
+        if any(move.to != moves[0].to for move in moves) or [own[:-1] for own in parts] != [
+            own[:-1] for own in heaps
+        ]:
+            return None
+        inside = satisfying(self.heaps, moves, _unlimited)
+        least = inside.example() or (0,) * self.heaps
+        box = Move(0, tuple(Condition(">=", plus(heap, -low)) for heap, low in zip(heaps, least, strict=True)))
+        if inside.combined(satisfying(self.heaps, [box], _unlimited), ne).example() is not None:
+            return None
+        return [(low, part[-1]) for low, part in zip(least, parts, strict=True)]
 
     def source(self) -> str:
         """By the index where that can be done, and otherwise by the position."""

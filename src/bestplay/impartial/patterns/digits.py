@@ -106,9 +106,12 @@ class Digits(Pattern):
         return np.array(self._output)[states]
 
     def count(self, upto: Heaps) -> int:
-        return self.how_many(upto, 0)
+        return self._entries(upto)[0]
 
-    def how_many(self, upto: Heaps, entry: int) -> int:
+    def frequencies(self, most: int) -> Counter[int] | None:
+        return self._entries((most,)) if most >= 0 else Counter()
+
+    def _entries(self, upto: Heaps) -> Counter[int]:
         """One pass over the digits of the bounds, which keeps apart the heaps that still agree with theirs."""
         base, heaps = self._numeration.base, self.heaps
         letters = [[letter // base**heap % base for heap in range(heaps)] for letter in range(base**heaps)]
@@ -119,7 +122,10 @@ class Digits(Pattern):
                 for digits, following in zip(letters, self._rows[state], strict=True):
                     if following >= 0 and all(digits[heap] <= bound[heap] for heap in tight):
                         counts[following, tuple(heap for heap in tight if digits[heap] == bound[heap])] += ways
-        return sum(ways for (state, _), ways in counts.items() if self._output[state] == entry)
+        found = Counter[int]()
+        for (state, _), ways in counts.items():
+            found[self._output[state]] += ways
+        return found
 
     def settles(self) -> bool:
         """Whether all large heaps have the same entry."""

@@ -1,9 +1,11 @@
 """Grow a table, run the guessers on it, and keep the first patterns that cannot be refuted."""
 
 import random
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -23,6 +25,7 @@ from bestplay.impartial.patterns.recurrences import recurrences
 from bestplay.impartial.patterns.refutation import Refuter, disagreement
 from bestplay.impartial.patterns.runs import few_runs, runs
 from bestplay.impartial.patterns.space import Space, heaps_of, in_words
+from bestplay.impartial.patterns.sums import Independent, one_heap_of
 from bestplay.impartial.patterns.tabulation import MANY_HEAPS, Solver, Tabulation
 from bestplay.impartial.proofs.domains import invariant
 from bestplay.impartial.proofs.linear import Heaps, Relation, Unprovable
@@ -33,6 +36,7 @@ MOST_HEAPS = 10
 STAGES = ((2**18, 1.5), (2**20, 3.0))
 #: The same for the table of all positions of a family's shape.
 POSITIONS = 2**18, 1.5
+_ROW = 2**14, 1.0  # of one heap among several
 #: A table of one heap grows to so many times the rule's largest constant, if it then has no more cells than this.
 _BEYOND_CONSTANTS, _MOST_CELLS = 16, 2**24
 #: All guessers but those of periods and formulas see only a corner of so many cells.
@@ -76,6 +80,15 @@ def guess(table: Tabulation, solver: Solver, refuter: Refuter, origin: Relation 
             and (table.grid.side < _SHORT_FAMILY or not found.patterns)
         ):
             found = _through_positions(table, solver) or found
+        has_all_values = any(own.gives_values and own.counts for own in found.patterns)
+        if (
+            not stage
+            and not has_all_values
+            and not space.has_holes
+            and space.parts == 1
+            and one_heap_of(table.grid)
+        ):
+            found = _as_a_sum(table, solver, refuter) or found
         if not stage and origin and not found.tell_who_wins:
             found = _near_start(table, solver, refuter, origin) or found
         if found.tell_who_wins or any(pattern.kind == "few-runs" for pattern in found.patterns):
@@ -185,6 +198,22 @@ class _Among(Composed):
     def count(self, upto: Heaps) -> int | None:
         """A domain leaves out positions that the table has, so it gives no count."""
         return None if self.space.domain else super().count(upto)
+
+
+def _as_a_sum(table: Tabulation, solver: Solver, refuter: Refuter) -> Guesses | None:
+    """The table is the XOR of its first row with itself, and that row alone can be followed much further."""
+    space, sample = table.space, table.sample
+    row = Tabulation(replace(space, heaps=1, on_numbers=True, family=partial(_alone, space), parts=1), solver)
+    row.grow(*_ROW)
+    for inner in islice(candidates(row.grid, row.sample, refuter.constants, solver.budget.check), _MOST_REFUTED):
+        pattern = Independent(inner, space.heaps)
+        if _fits(pattern, sample) and not refuter.objection(pattern, sample):
+            return Guesses([pattern], {pattern: row.grid.side})
+    return None
+
+
+def _alone(space: Space, heap: int) -> Hashable:
+    return space.position((heap, *[0] * (space.heaps - 1)))
 
 
 def _near_start(table: Tabulation, solver: Solver, refuter: Refuter, origin: Relation) -> Guesses | None:

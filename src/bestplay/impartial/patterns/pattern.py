@@ -1,6 +1,7 @@
 """What every guesser gives: a rule for the values of a table, or for who wins, that reaches beyond the table."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from textwrap import dedent, indent
 
@@ -46,6 +47,10 @@ class Pattern(ABC):
 
     def count(self, upto: Heaps) -> int | None:
         """How many indices of the box are lost. None if it cannot tell."""
+        return None
+
+    def frequencies(self, most: int) -> Counter[int] | None:
+        """For one heap: how often each value occurs up to this heap, which may be -1. None if they are too many."""
         return None
 
     def automaton(self, check: Check) -> Automaton | None:

@@ -1,17 +1,22 @@
 """Values or outcomes that repeat, perhaps with a constant added in each period."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from bestplay.impartial.games.rules import Theorem
+from bestplay.impartial.heaps.families import TakeBetween
+from bestplay.impartial.heaps.table import Table
 from bestplay.impartial.patterns.grid import HOLE, Array, Grid
 from bestplay.impartial.patterns.pattern import Pattern, from_heap, listing, one_of
 from bestplay.impartial.proofs.automata import Automaton
 from bestplay.impartial.proofs.linear import Condition, Heaps, Move
 from bestplay.impartial.proofs.presburger import Check, satisfying
 
-_SHOWN = 40
+_SHOWN, _MOST_VALUES = 40, 2048
 _MOST_STATES = 600  # of a period that is turned into an automaton
 #: Entries that stop changing later than this may only be in a long run, unless a constant of the rule explains it.
 LATEST_SETTLING = 64
@@ -112,6 +117,12 @@ class Period(Pattern):
     def count(self, upto: Heaps) -> int:
         return self.repeated.zeros(upto[0])
 
+    def frequencies(self, most: int) -> Counter[int] | None:
+        repeated, found = self.repeated, Counter[int]()
+        for heap, value in enumerate(repeated.terms[: most + 1]):
+            found[value] += 1 if heap < repeated.preperiod else (most - heap) // repeated.period + 1
+        return None if repeated.saltus else found
+
     def automaton(self, check: Check) -> Automaton | None:
         """From the highest digit on, the state is the heap so far, less whole periods."""
         terms, period, preperiod = self.repeated.terms, self.repeated.period, self.repeated.preperiod
@@ -161,6 +172,14 @@ class Steps(Pattern):
         periods, rest = divmod(upto[0] + 1, self._period)
         return periods * self._run + min(rest, self._run)
 
+    def frequencies(self, most: int) -> Counter[int] | None:
+        if self._period > _MOST_VALUES * self._run:
+            return None
+        periods, rest = divmod(most + 1, self._period)
+        runs = [(start, min(start + self._run, self._period)) for start in range(0, self._period, self._run)]
+        sizes = (periods * (stop - start) + max(min(rest, stop) - start, 0) for start, stop in runs)
+        return Counter(dict(enumerate(sizes)))
+
     def automaton(self, check: Check) -> Automaton | None:
         if self._period > _MOST_STATES:
             return None
@@ -170,6 +189,44 @@ class Steps(Pattern):
 
     def source(self) -> str:
         return self.function(f"return n % {self._period}" + (f" // {self._run}" if self._run > 1 else ""))
+
+
+class KnownPeriod(Pattern):
+    """One that is proved. It may be millions of heaps long, so it is worked out only if somebody asks."""
+
+    kind, statement, gives_values, fitted = "period", "the values have the proved period", True, 0
+
+    def __init__(self, values: Array, period: int) -> None:
+        """The values end after the first period."""
+        self._values, self._period = values, period
+
+    @cached_property
+    def _listed(self) -> Period:
+        return Period(Repetition(tuple(self._values.tolist()), self._period), True, 0)
+
+    def at(self, index: Heaps) -> int:
+        return self._listed.at(index)
+
+    def count(self, upto: Heaps) -> int:
+        return self._listed.count(upto)
+
+    def frequencies(self, most: int) -> Counter[int] | None:
+        return self._listed.frequencies(most)
+
+    def automaton(self, check: Check) -> Automaton | None:
+        return self._listed.automaton(check)
+
+    def source(self) -> str:
+        return self._listed.source()
+
+
+def proved_period(known: Table | Theorem) -> Pattern:
+    assert known.period
+    period, preperiod = known.period
+    if isinstance(known, TakeBetween):
+        return Steps(known.least, period)
+    count = period + preperiod
+    return KnownPeriod(known.first(count) if isinstance(known, Table) else known.values(np.arange(count)), period)
 
 
 def periods(grid: Grid, latest_settling: int) -> Iterator[Period]:

@@ -1,6 +1,7 @@
 """Entries that depend on the prime factors of a heap, through one or two numbers such as how many there are."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import product
@@ -188,10 +189,15 @@ class ByFactors(Pattern):
         return found
 
     def count(self, upto: Heaps) -> int | None:
-        if upto[0] > LARGEST_COUNTED:
+        found = self.frequencies(upto[0])
+        return None if found is None else found[0]
+
+    def frequencies(self, most: int) -> Counter[int] | None:
+        if most > LARGEST_COUNTED:
             return None
-        entries = self.entries(_sieved(upto[0] + 1, self._features))
-        return None if (entries == -2).any() else int((entries == 0).sum())
+        entries = self.entries(_sieved(max(most, 1) + 1, self._features))[: most + 1]
+        found = Counter(dict(zip(*(own.tolist() for own in np.unique_counts(entries)), strict=True)))
+        return None if -2 in found else found
 
     def source(self) -> str:
         symbols, by = "xy"[: len(self._features)], self._by

@@ -20,6 +20,7 @@ from bestplay.impartial.patterns.pattern import Pattern, subject, value_name
 from bestplay.impartial.patterns.periods import periods
 from bestplay.impartial.patterns.recurrences import recurrences
 from bestplay.impartial.patterns.space import Space, in_words
+from bestplay.impartial.patterns.sums import Independent, one_heap_of
 from bestplay.impartial.patterns.tabulation import Solver, Tabulation
 from bestplay.impartial.proofs.automata import Automaton
 from bestplay.impartial.proofs.domains import Domain, measure, require_sound
@@ -173,6 +174,8 @@ class Prover:
     def _try(self, attempt: _Attempt, needs_values: bool) -> Proved | None:
         if needs_values or self._splits:
             return self._of_values(attempt)
+        if attempt.claim.parts == 1 and one_heap_of(attempt.table.grid) and (found := self._of_values(attempt)):
+            return found
         found = self._first(attempt, attempt.claim)
         if found and not attempt.claim.misere and attempt.claim.parts == 1:
             with self._solver.budget.at_most(_FOR_VALUES):
@@ -194,7 +197,7 @@ class Prover:
             with suppress(Unprovable), self._solver.budget.at_most(math.inf if is_likely else _FOR_A_LONG_SHOT):
                 if (automaton := build(self._check)) is None:
                     continue
-                automaton = automaton.mapped(lambda entry: max(entry, 0))
+                automaton = automaton.mapped(lambda entry: min(max(entry, 0), claim.cap or max(entry, 0)))
                 key = claim.domain, claim.cap, claim.nim_heap, automaton.next.tobytes(), tuple(automaton.output)
                 if words and words.is_partial:
                     partial.append((automaton, words))
@@ -233,6 +236,10 @@ class Prover:
         )
         for pattern in islice(patterns, _MOST_FORMULAS):
             yield _Hypothesis(pattern.with_nim_heap if claim.nim_heap else pattern.automaton, pattern, True)
+        if not claim.nim_heap and (alone := one_heap_of(table.grid)):
+            for period in periods(alone, alone.side):
+                words = Independent(period, grid.heaps)
+                yield _Hypothesis(words.automaton, None if claim.cap else words, True)
         grid = _with_nim_heap(grid) if claim.nim_heap else Grid(grid.entries.astype(np.int64), grid.has_values)
         for side in (grid.side // 2, grid.side) if grid.side >= 4 else ():
             learned = learn(grid.corner(side), BINARY, _MOST_STATES, check)

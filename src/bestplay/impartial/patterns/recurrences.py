@@ -1,5 +1,6 @@
 """Recurrences in n div k: for each remainder, the entry is linear in the quotient or follows from another."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, product
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from bestplay.impartial.proofs.automata import Automaton
 from bestplay.impartial.proofs.linear import Heaps
 from bestplay.impartial.proofs.presburger import Check
 
-_LATEST_START, _MOST_KEYS, _TRIED_FIRST = 32, 8, 40
+_LATEST_START, _MOST_KEYS, _TRIED_FIRST, _MOST_DIGITS = 32, 8, 40, 200
 _DIVISORS, _SEARCHED_IN_FULL, _LEAST_QUOTIENTS = range(2, 13), 6, 24
 
 
@@ -40,8 +41,6 @@ class Case(NamedTuple):
 class Recurrence(Pattern):
     """``cases`` go by the remainders, and hold where no heap is below ``start``. ``first`` has small heaps."""
 
-    counts = False
-
     def __init__(self, modulus: int, cases: Mapping[Heaps, Case], start: int, first: Grid, fitted: int) -> None:
         self._modulus, self._cases, self._start, self._first = modulus, cases, start, first.entries.copy()
         self.heaps, self.gives_values, self.fitted = first.heaps, first.has_values, fitted
@@ -49,6 +48,9 @@ class Recurrence(Pattern):
             "recurrence" if first.has_values else "losing-recurrence",
             first.heaps > 1 and start > 0,
         )
+        # A case that skips heaps, or whose values may all differ, has no frequencies.
+        self.counts = self.heaps == 1 and all(case.slope <= case.stretch <= 1 for case in cases.values())
+        self._frequencies: dict[int, Counter[int]] = {}
         self._quotients = ["h"] if self.heaps == 1 else [f"q{heap + 1}" for heap in range(self.heaps)]
         self.statement = self._in_words()
 
@@ -114,6 +116,28 @@ class Recurrence(Pattern):
         for case in reversed(waiting):
             entry = None if entry is None else case.applied(entry)
         return entry
+
+    def count(self, upto: Heaps) -> int | None:
+        found = self.frequencies(upto[0])
+        return None if found is None else found[0]
+
+    def frequencies(self, most: int) -> Counter[int] | None:
+        return self._counted(most) if self.counts and most.bit_length() <= _MOST_DIGITS else None
+
+    def _counted(self, most: int) -> Counter[int]:
+        """The heaps of one remainder refer to a whole range of smaller heaps."""
+        if most not in self._frequencies:
+            found = Counter(self._first[: most + 1].tolist())
+            for (remainder,), case in self._cases.items() if most >= len(self._first) else ():
+                before, last = ((own - remainder) // self._modulus for own in (len(self._first) - 1, most))
+                if not case.stretch:
+                    found[case.offset] += last - before
+                    continue
+                smaller = self._counted(last + case.shift[0]) - self._counted(before + case.shift[0])
+                for value, heaps in smaller.items():
+                    found[HOLE if (own := case.applied(value)) is None else own] += heaps
+            self._frequencies[most] = found
+        return self._frequencies[most]
 
     def capped(self, cap: int, check: Check) -> Automaton | None:
         """For halving: the automaton of the entries, with the cap for any that is larger.

@@ -2,6 +2,7 @@
 
 import time
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
@@ -73,9 +74,14 @@ class FewRuns(Pattern):
         return self._entries[bisect_right(self._starts, index[0]) - 1] if index[0] <= self.last else None
 
     def count(self, upto: Heaps) -> int | None:
-        runs = zip(self._starts, [*self._starts[1:], self.last + 1], self._entries, strict=True)
-        lost = sum(max(min(stop, upto[0] + 1) - start, 0) for start, stop, entry in runs if not entry)
-        return lost if upto[0] <= self.last else None
+        found = self.frequencies(upto[0])
+        return None if found is None else found[0]
+
+    def frequencies(self, most: int) -> Counter[int] | None:
+        found = Counter[int]()
+        for start, stop, entry in zip(self._starts, [*self._starts[1:], self.last + 1], self._entries, strict=True):
+            found[entry] += max(min(stop, most + 1) - start, 0)
+        return found if most <= self.last else None
 
     def source(self) -> str:
         ends = [*(start - 1 for start in self._starts[1:]), self.last]

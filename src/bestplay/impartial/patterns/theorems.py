@@ -8,8 +8,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 
-import numpy as np
-
 from bestplay.core.budget import Budget, Stop
 from bestplay.impartial.games.rules import Rules, Theorem, Valuation
 from bestplay.impartial.heaps.families import TakeBetween
@@ -17,7 +15,7 @@ from bestplay.impartial.heaps.table import MOST_HEAPS, Table
 from bestplay.impartial.patterns.composed import family_relation
 from bestplay.impartial.patterns.inspection import TooSlow, constants_of, cut_short
 from bestplay.impartial.patterns.pattern import Pattern
-from bestplay.impartial.patterns.periods import Period, Repetition, Steps
+from bestplay.impartial.patterns.periods import proved_period
 from bestplay.impartial.patterns.proving import Proved, Prover
 from bestplay.impartial.patterns.reach import search_size
 from bestplay.impartial.patterns.space import Space, heaps_of
@@ -107,14 +105,7 @@ def _recognised(relation: Relation, heaps: float, budget: Budget) -> tuple[Code,
 
 
 def by_period(known: Table | Theorem, more_evidence: Callable[[], Mapping[str, object]] = dict) -> Established:
-    assert known.period
-    period, preperiod = known.period
-    if isinstance(known, TakeBetween):
-        pattern: Pattern = Steps(known.least, period)
-    else:
-        terms = known.values(np.arange(period + preperiod))
-        pattern = Period(Repetition(tuple(terms.tolist()), period), True, 0)
-    return Established(pattern, lambda: {**more_evidence(), **known.evidence()}, known.period)
+    return Established(proved_period(known), lambda: {**more_evidence(), **known.evidence()}, known.period)
 
 
 def establish(space: Space, solver: Solver, origin: Relation | None, constants: Sequence[int]) -> Established:
