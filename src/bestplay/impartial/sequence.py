@@ -4,6 +4,7 @@ import inspect
 import math
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
@@ -22,7 +23,7 @@ from bestplay.impartial.heaps.table import MOST_HEAPS as LONGEST_TABLE
 from bestplay.impartial.options import SequenceOptions
 from bestplay.impartial.patterns.periods import proved_period
 from bestplay.impartial.patterns.predictor import Patterns
-from bestplay.impartial.patterns.space import Family, Space
+from bestplay.impartial.patterns.space import MOST_AXES, Family, Space
 from bestplay.impartial.patterns.tabulation import Solver, Tabulation
 from bestplay.impartial.result import SequenceResult
 
@@ -32,8 +33,8 @@ if TYPE_CHECKING:
 #: A guess or a proof of a period looks at this many heaps at least, however few values are asked for. A guess
 #: waits only so many seconds for them.
 GUESS_FROM, PROVE_FROM, _FOR_THE_FIRST_HEAPS = 2000, 20_000, 10.0
-#: The most cells of any table but that of one heap, and the most heaps of any.
-LARGEST_BOX, MOST_HEAPS = 30_000_000, 10
+#: The most cells of any table but that of one heap.
+LARGEST_BOX = 30_000_000
 _PREDICTED = 100  # parts of the start
 #: The table that is given unasked: its largest heap, by the number of heaps, and the seconds that it may take.
 _USUAL, _UNASKED = {1: 100, 2: 20, 3: 7, 4: 3, 5: 2}, 3.0
@@ -71,7 +72,7 @@ def _space(rules: Rules, start: Sequence[Hashable], options: SequenceOptions) ->
     if rules.on_heaps or (type(first) is int and rules.on_heaps is None):
         return _limited(Space(rules, options.misere, asked or 1, True, parts=asked or 1))
     if rules.tied:
-        in_start = None if asked else in_start if in_start and in_start <= MOST_HEAPS else 5
+        in_start = None if asked else in_start if in_start and in_start <= MOST_AXES else 5
     in_start = 2 if rules.paired else in_start
     if asked and in_start and asked != in_start:
         raise InputError(
@@ -81,8 +82,8 @@ def _space(rules: Rules, start: Sequence[Hashable], options: SequenceOptions) ->
 
 
 def _limited(space: Space) -> Space:
-    if space.heaps > MOST_HEAPS:
-        raise InputError(f"a table has 1 to {MOST_HEAPS} heaps, and this game has {space.heaps:,}")
+    if space.heaps > MOST_AXES:
+        raise InputError(f"a table has 1 to {MOST_AXES} heaps, and this game has {space.heaps:,}")
     return space
 
 
@@ -106,7 +107,13 @@ class _Run:
         upto = _USUAL.get(space.heaps, 1) if options.upto is None else options.upto
         self._shape = tuple(own + 1 for own in (upto if isinstance(upto, tuple) else (upto,) * space.heaps))
         limit = budget.limit(LONGEST_TABLE if space.is_one_heap else LARGEST_BOX)
-        if options.upto is not None and math.prod(self._shape) > limit:
+        if options.guess and isinstance(options.upto, int) and space.heaps > 1 and math.prod(self._shape) > limit:
+            # A guess needs no table, and one bound may not have been meant for every heap.
+            self._options, self._shape = (
+                replace(options, upto=None),
+                (_USUAL.get(space.heaps, 1) + 1,) * space.heaps,
+            )
+        elif options.upto is not None and math.prod(self._shape) > limit:
             raise InputError(
                 f"{flag('upto')} is beyond the limit of {limit:,} {'heaps' if space.heaps == 1 else 'positions'}, "
                 f"which {flag('max_iterations')} raises. For a few large heaps, use solve"
@@ -173,12 +180,13 @@ class _Run:
         entries = self._table.grid.entries[tuple(map(slice, self._shape))]
         table = entries if entries.size else None
         established = found.established if found else None
-        period, guessed = established.period if established else None, found.conjectures if found else None
+        period = established.period if established and space.is_one_heap else None
+        guessed = found.conjectures if found else None
         predictor = found.predictor if found else None
         if not found and self._has_its_period:
             known = self._solver.theorem or self._solver.table
             period, evidence = known.period, known.evidence
-            predictor = Patterns([proved_period(known)], self._table.grid, is_proved=True)
+            predictor = Patterns([proved_period(known)], self._table, is_proved=True)
         else:
             evidence = established.evidence if established else dict
         is_proved = bool(established or period)
@@ -200,7 +208,7 @@ class _Run:
             period=period[0] if period else None,
             preperiod=period[1] if period else None,
             proved=is_proved,
-            proof=established.pattern.statement if established and not period else None,
+            proof=found.statement if found and not period else None,
             why_unproved=found.why_unproved if found else None,
             conjectures=guessed,
             why_no_pattern=found.why_no_pattern if found else None,

@@ -129,8 +129,8 @@ def _proof(result: SequenceResult) -> list[str]:
     if result.period is not None:
         return [f"Period {result.period:,} from heap {result.preperiod:,}, proved."]
     lines = ["Proved for all positions:", *_wrapped(str(result.proof), "  ")]
-    stored = result.evidence["automaton"]
     if "by an automaton" in str(result.proof):
+        stored = result.evidence["automaton"]
         outputs = (
             stored["output"] if stored["cap"] is None else ["won" if own else "lost" for own in stored["output"]]
         )

@@ -84,7 +84,7 @@ def _check_proof(record: Record, rules: Rules, misere: bool, findings: Findings)
         findings.leave_answer_unconfirmed(f"the proof: {reason}", *fields, "evidence")
         return None
     if isinstance(proof, RecognisedProof):
-        stated = natural(record, "period"), natural(record, "preperiod")
+        stated = _period_of(record, (proof.period, proof.preperiod))
         require(stated == (proof.period, proof.preperiod), "the evidence is for another period")
         findings.confirm_answer("the period goes on for ever, and is the least", *fields)
     else:
@@ -145,13 +145,21 @@ def _check_catalog_proof(
     return theorem, _check_period(record, rules, theorem, findings)
 
 
+def _period_of(record: Record, proved: tuple[int, int] | None) -> tuple[int, int]:
+    """The table of a family or a sum does not have the period of the game's heaps, and so states none."""
+    if not {"family", "layout"} & set(record.get("evidence", {})):
+        return natural(record, "period"), natural(record, "preperiod")
+    require(record.get("period") is None and record.get("preperiod") is None, "the period is not the table's")
+    if proved is None:
+        raise CheckError("the period has no evidence")
+    return proved
+
+
 def _check_period(record: Record, rules: Rules, theorem: Theorem | None, findings: Findings) -> Any:
     """Gives the values up to the end of the first period, if the evidence has them."""
-    period, preperiod, evidence = (
-        natural(record, "period"),
-        natural(record, "preperiod"),
-        record.get("evidence", {}),
-    )
+    evidence = record.get("evidence", {})
+    in_evidence = (natural(evidence, "period"), natural(evidence, "preperiod")) if "period" in evidence else None
+    period, preperiod = _period_of(record, in_evidence or (theorem.period if theorem else None))
     fields = "proved", "period", "preperiod"
     if "theorem" in evidence:
         if theorem is None or theorem.period != (period, preperiod):

@@ -1,14 +1,18 @@
 """The linear moves that are read from a rule are the rule's own, or the rule is refused."""
 
+import bisect
+import dataclasses
 import functools
 import itertools
 from itertools import chain, combinations, product
 
+import numpy as np
 import pytest
 
 from benchmarks import contest_problems as contests
 from bestplay import Sum
 from bestplay.impartial.games.rules import parts_of
+from bestplay.impartial.patterns import agreement
 from bestplay.impartial.proofs.domains import require_sound
 from bestplay.impartial.proofs.linear import Unprovable
 from bestplay.impartial.proofs.reading.relation import read_rule
@@ -113,7 +117,56 @@ class Game:
         return range(n - 1, max(n - self.most, 0) - 1, -1)
 
 
+def without_two(rule):
+    return functools.wraps(rule)(lambda n: [left for left in rule(n) if left != n - 2])
+
+
+def in_place(n):
+    takes, fixed = {1, 2, 3}, frozenset({4})
+    alias, copy = takes, fixed
+    alias -= {2}
+    copy |= {5}
+    return [n - take for take in takes | fixed if take <= n]
+
+
+def walrus(n):
+    take = 1
+    found = [n - (take := own) for own in (2, 3) if own <= n]
+    return [*found, n - take] if n else []
+
+
+def by_a_default(n):
+    if n % 2:  # noqa: SIM108
+        step = lambda take=1: n - take  # noqa: E731
+    else:
+        step = lambda take=2: n - take  # noqa: E731
+    return [step()] if n > 1 else []
+
+
+def quotient_in_a_break(n):
+    for take in range(1, n + 1):
+        if take < n - 3 and take > (n - 5) // 2:
+            break
+        yield n - take
+
+
+def one_generator(n):
+    lefts = (n - take for take in (1, 3) if take <= n)
+    kept = lefts
+    return kept if (own for own in ()) else []
+
+
+@dataclasses.dataclass
+class Callable:
+    most: int
+
+    def __call__(self, n):
+        return chain.from_iterable([n - take] for take in range(1, self.most) if take <= n)
+
+
 LINEAR = [
+    *((rule, 1) for rule in (in_place, walrus, by_a_default, quotient_in_a_break, one_generator, Callable(4))),
+    (functools.cache(without_two(lambda n: range(n))), 1),
     *((rule, 1) for rule in (contests.at_most_half, contests.take_between, contests.up_to_a_third)),
     *((rule, 1) for rule in (with_a_break, early_returns, remembered, Game(10**9).moves)),
     *((rule, 2) for rule in (contests.drop_and_split, contests.wythoff, contests.fibonacci_nim)),
@@ -200,6 +253,38 @@ def recursive(n):
     return [n - 1, *recursive(n - 1)] if n else []
 
 
+def generator_twice(n):
+    takes = (take for take in (1, 2) if take <= n)
+    return [n - take for take in takes] + [n - 2 * take for take in takes]
+
+
+def generator_late(n):
+    take = 1
+    lefts = (n - take for _ in range(n > 3))
+    take = 3
+    return lefts
+
+
+def worklist(n):
+    takes = [1, 2]
+    for take in takes:
+        if take == 1:
+            takes.append(4)
+        yield max(n - take, 0)
+
+
+def inserting(n):
+    takes = [1]
+    bisect.insort(takes, 3)
+    return [n - take for take in takes if take <= n]
+
+
+def first_sorted(n):
+    for left in sorted([n, *range(n // 2, n)]):
+        return [left]
+    return []
+
+
 def guarded(n):
     try:
         return [n - 1]
@@ -218,6 +303,13 @@ def guarded(n):
         (first_found, 1, "leaves a loop"),
         (shared, 1, "outlives the call"),
         (recursive, 1, "calls itself"),
+        (generator_twice, 1, "uses an iterator twice"),
+        (generator_late, 1, "still going through"),
+        (worklist, 1, "still going through"),
+        (inserting, 1, "change a list"),
+        (first_sorted, 1, "leaves a loop"),
+        (lambda n: [Sum(*{n // 2, n - 1})], 1, "order of a set"),
+        (lambda n: n - np.arange(3)[np.arange(3) <= n], 1, "cannot be run on unknown heaps"),
         (guarded, 1, "does not read: try"),
         (contests.proper_divisor, 1, r"divides by a number that depends on the heaps \(line \d+\)"),
         (contests.coprime, 1, "calls gcd"),
@@ -246,3 +338,12 @@ def test_a_rule_that_is_not_linear(rule, heaps, reason):
 def test_a_fault_far_beyond_any_table(rule, reason):
     with pytest.raises(Unprovable, match=reason):
         require_sound(read_rule(rule, 1, True, nothing), (), nothing)
+
+
+def test_moves_that_were_misread_are_noticed(monkeypatch):
+    def rule(n):
+        return [n - take for take in (1, 10**9) if take <= n]
+
+    monkeypatch.setattr(agreement, "read_rule", lambda _, *rest: read_rule(lambda n: [n - 1] * (n > 0), *rest))
+    with pytest.raises(Unprovable, match="not its own at 1000000000"):
+        agreement.rule_relation(rule, 1, True, nothing)

@@ -2,13 +2,14 @@
 
 import itertools
 import json
+import pickle
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from benchmarks import contest_problems as contests
-from bestplay import Impartial, InputError, LimitWarning, Sum, check, game, sequence, solve
+from bestplay import CheckError, Impartial, InputError, LimitWarning, Sum, check, game, sequence, solve
 from bestplay.compiled import handover
 
 FROZEN = Path(__file__).parents[2] / "frozen"
@@ -165,3 +166,30 @@ def test_named_games_in_sums():
     values = sequence("kayles", 300).values
     assert found.count_losing((300, 200)) == sum(a == b for a, b in itertools.product(values, values[:201]))
     assert found.predict((10**18, 10**18 + 12)) == "second"
+
+
+@pytest.mark.parametrize("rule", [game("subtraction", take=[1, 3, 4]), game("halving", k=2), kayles])
+def test_a_family_does_not_get_the_period_of_the_game(rule):
+    found = sequence(rule, 30, position=lambda n: n // 2, prove=True)
+    assert (found.proved, found.period, found.proof.startswith("in the game's own positions")) == (True, None, True)
+    assert check(found, rule).answer_confirmed
+    with pytest.raises(CheckError, match="not the table's"):
+        check(found.to_dict() | {"period": 7, "preperiod": 0}, rule)
+    copy = pickle.loads(pickle.dumps(found))
+    assert (copy.count_losing(10**18), copy.code()) == (found.count_losing(10**18), found.code())
+
+
+def test_an_index_without_a_position_has_no_winner():
+    found = sequence(contests.euclid, (5, 5), position=lambda a, b: (a, b) if a <= b else None, guess=True)
+    assert (found.predict((3, 10**6)), found.predict((10**6, 3))) == ("first", None)
+
+
+@pytest.mark.parametrize("heaps", [6, 10])
+def test_a_guess_on_many_heaps(heaps):
+    found = sequence(Impartial(contests.nim, (10**9,) * heaps), 50, guess=True)
+    assert (found.conjectures[0]["kind"], found.conjectures[0]["predictions"][0]["grundy"]) == ("xor", 0)
+
+
+def test_too_many_huge_heaps():
+    with pytest.warns(LimitWarning, match="too many moves"):
+        assert "at most 7 heaps" in str(solve(Impartial(contests.nim, (10**30,) * 11)))

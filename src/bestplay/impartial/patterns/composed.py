@@ -1,10 +1,12 @@
 """A pattern in a game's own positions, seen through the indices of a family or of a sum."""
 
+import re
 from collections.abc import Hashable, Sequence
 from functools import cached_property, reduce
 from operator import ne, xor
 
 from bestplay.impartial.games.rules import parts_of
+from bestplay.impartial.patterns.agreement import index_relation
 from bestplay.impartial.patterns.grid import HOLE
 from bestplay.impartial.patterns.pattern import Pattern, function_source, names
 from bestplay.impartial.patterns.space import Space, heaps_of
@@ -12,13 +14,12 @@ from bestplay.impartial.patterns.sums import lost_sums
 from bestplay.impartial.proofs.automata import Automaton
 from bestplay.impartial.proofs.linear import Condition, Form, Heaps, Move, Relation, Unprovable, plus, variables
 from bestplay.impartial.proofs.presburger import Check, option_values, satisfying, union
-from bestplay.impartial.proofs.reading.relation import read_family
 
 
 def family_relation(space: Space, check: Check) -> Relation:
     """A move from each index to its position. Raises `Unprovable` if the family is not linear."""
     if space.family:
-        return read_family(space.family, space.heaps, space.on_numbers, check)
+        return index_relation(space.family, space.heaps, space.on_numbers, check)
     own, size = variables(space.heaps), space.heaps // space.parts
     parts = tuple(tuple(own[first : first + size]) for first in range(0, space.heaps, size))
     return Relation(space.heaps, space.on_numbers, (Move(0, space.domain, parts),))
@@ -49,7 +50,8 @@ class Composed(Pattern):
         self.inner, self.space, self._by_index = inner, space, by_index
         self.heaps, self.fitted, self.gives_values = space.heaps, inner.fitted, inner.gives_values
         self.kind, self.is_partial = "positions", inner.is_partial
-        self.statement = f"in the game's own positions, {inner.statement}"
+        self._moves = self._read_family()  # now, while the source is at hand
+        self.statement = inner.statement if self._is_itself else f"in the game's own positions, {inner.statement}"
 
     def numbers(self) -> dict[str, object]:
         return {"of": {"kind": self.inner.kind, **self.inner.numbers()}}
@@ -71,8 +73,7 @@ class Composed(Pattern):
             return HOLE
         return self.inner.at(index) if self._by_index else self.of_position(position)
 
-    @cached_property
-    def _moves(self) -> Sequence[Move] | None:
+    def _read_family(self) -> Sequence[Move] | None:
         try:
             moves = family_relation(self.space, _unlimited).moves
         except Unprovable:
@@ -81,6 +82,12 @@ class Composed(Pattern):
 
     def _index(self, move: Move) -> tuple[Form, ...]:
         return tuple(variables(self.heaps + move.choices)[: self.heaps])
+
+    @property
+    def _is_itself(self) -> bool:
+        """Whether the inner pattern's heaps are the numbers of the index."""
+        is_unchanged = self._moves and all(sum(move.to, ()) == self._index(move) for move in self._moves)
+        return self._by_index or bool(is_unchanged and self.inner.heaps == self.heaps)
 
     @property
     def is_linear(self) -> bool:
@@ -137,7 +144,9 @@ class Composed(Pattern):
         return [(low, part[-1]) for low, part in zip(least, parts, strict=True)]
 
     def source(self) -> str:
-        """By the index where that can be done, and otherwise by the position."""
-        if self._lost is None or all(sum(move.to, ()) == self._index(move) for move in self._moves or ()):
+        """By the index where that can be done, and otherwise by the position, under another name."""
+        if self._is_itself:
             return self.inner.source()
+        if self._lost is None:
+            return re.sub(r"\b(grundy|first_wins)\(", r"\1_at_position(", self.inner.source())
         return binary_source(self._lost.mapped(lambda lost: not lost), gives_values=False)

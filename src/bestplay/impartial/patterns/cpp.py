@@ -33,7 +33,7 @@ def as_cpp(source: str) -> str:
                     own.id for own in ast.walk(node) if isinstance(own, ast.Name) and isinstance(own.ctx, ast.Store)
                 )
                 variables = [own for own in dict.fromkeys(written) if own not in parameters]
-                returned = "bool" if name == "first_wins" else "Int"
+                returned = "bool" if name.startswith("first_wins") else "Int"
                 head = f"{returned} {name}({', '.join(f'Int {own}' for own in parameters)})"
                 lines = [f"    Int {', '.join(variables)};"] * bool(variables) + list(_block(body))
                 pieces.append("\n".join([f"{head} {{", *lines, "}"]))

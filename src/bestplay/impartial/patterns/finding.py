@@ -19,6 +19,7 @@ class Findings:
     """What is known so far, which outlasts a stop."""
 
     established: Established | None = None
+    statement: str | None = None
     why_unproved: str | None = None
     conjectures: list[dict[str, object]] | None = None
     why_no_pattern: str | None = None
@@ -48,7 +49,8 @@ class Finder:
     def _take(self, established: Established) -> None:
         space, found = self._space, self._found
         pattern = Composed(established.pattern, space) if space.family or space.parts > 1 else established.pattern
-        found.established, found.predictor = established, Patterns([pattern], self._table.grid, is_proved=True)
+        found.established, found.predictor = established, Patterns([pattern], self._table, is_proved=True)
+        found.statement = pattern.statement
         entries = {index: entry for index in self._starts if (entry := pattern.at(index)) is not None}
         found.starts = [
             answer(self._starts[index], own, pattern.gives_values) for index, own in entries.items()
@@ -71,7 +73,7 @@ class Finder:
                 "a pattern fits the table, but not the start" if guesses.patterns else guesses.objection
             )
         elif not found.established:
-            found.predictor = Patterns(found.patterns, table.grid, is_proved=False)
+            found.predictor = Patterns(found.patterns, table, is_proved=False)
 
     def _conjecture(self, pattern: Pattern, guesses: Guesses, known: dict[Heaps, int]) -> dict[str, object]:
         predictions = [

@@ -24,14 +24,13 @@ from bestplay.impartial.patterns.primes import by_factors
 from bestplay.impartial.patterns.recurrences import recurrences
 from bestplay.impartial.patterns.refutation import Refuter, disagreement
 from bestplay.impartial.patterns.runs import few_runs, runs
-from bestplay.impartial.patterns.space import Space, heaps_of, in_words
+from bestplay.impartial.patterns.space import MOST_AXES, Space, heaps_of, in_words
 from bestplay.impartial.patterns.sums import Independent, one_heap_of
 from bestplay.impartial.patterns.tabulation import MANY_HEAPS, Solver, Tabulation
 from bestplay.impartial.proofs.domains import invariant
 from bestplay.impartial.proofs.linear import Heaps, Relation, Unprovable
 from bestplay.impartial.proofs.presburger import Check
 
-MOST_HEAPS = 10
 #: The cells of a table and the seconds for it: at first, and again if no pattern tells who wins.
 STAGES = ((2**18, 1.5), (2**20, 3.0))
 #: The same for the table of all positions of a family's shape.
@@ -65,8 +64,6 @@ class Guesses:
 def guess(table: Tabulation, solver: Solver, refuter: Refuter, origin: Relation | None = None) -> Guesses:
     """``origin`` gives the game's start. If the whole box has no pattern, the positions like it may have one."""
     space, found = table.space, Guesses()
-    if space.heaps > MOST_HEAPS:
-        raise InputError(f"patterns are sought in 1 to {MOST_HEAPS} heaps, and this game has {space.heaps:,}")
     sides = (_BEYOND_CONSTANTS // space.heaps * own for own in refuter.constants if own > 4)
     beyond_constants = max((side for side in sides if side**space.heaps <= _MOST_CELLS), default=0)
     for stage, (cells, seconds) in enumerate(STAGES):
@@ -235,7 +232,7 @@ def _through_positions(table: Tabulation, solver: Solver) -> Guesses | None:
     parts = [part for position in positions for part in parts_of(position)]
     shapes = {(len(heaps), type(part) is int) if (heaps := heaps_of(part)) else None for part in parts}
     shape = shapes.pop() if len(shapes) == 1 else None
-    if not shape or shape[0] > MOST_HEAPS or positions == list(map(space.index, indices)):
+    if not shape or shape[0] > MOST_AXES or positions == list(map(space.index, indices)):
         return None
     if space.misere and len(parts) > len(positions):
         return None

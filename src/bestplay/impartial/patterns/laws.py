@@ -98,7 +98,7 @@ class Polynomial(Law):
         return [*tests, f"return {last}"]
 
 
-class Recurrence(Law):
+class LinearRecurrence(Law):
     """The next term is a linear form of the last ones, divided and rounded down. It grows exponentially."""
 
     kind = "recurrence"
@@ -238,7 +238,7 @@ def _recurrences(terms: Sequence[int]) -> Iterator[Law]:
             rows = [[*terms[first : first + order], *[1] * constants] for first in range(unknowns)]
             found = _solved(rows, terms[order : order + unknowns])
             if found and all(own.denominator == 1 for own in found):
-                law = Recurrence(terms[:order], list(map(int, found[:order])), int(sum(found[order:])))
+                law = LinearRecurrence(terms[:order], list(map(int, found[:order])), int(sum(found[order:])))
                 if law(len(terms) - 1) == terms[-1] and _grows_exponentially(law):
                     yield law
 
@@ -252,7 +252,7 @@ def _rounded_recurrences(terms: Sequence[int]) -> Iterator[Law]:
         slope, divisor = factor.as_integer_ratio()
         needed = [divisor * later - slope * own for own, later in pairwise(terms)]
         if slope > divisor and max(needed) - min(needed) == divisor - 1 and divisor**2 <= terms[-1]:
-            yield Recurrence(terms[:1], [slope], max(needed), divisor)
+            yield LinearRecurrence(terms[:1], [slope], max(needed), divisor)
 
 
 def _beatty_sequences(terms: Sequence[int]) -> Iterator[Law]:

@@ -194,11 +194,12 @@ class Steps(Pattern):
 class KnownPeriod(Pattern):
     """One that is proved. It may be millions of heaps long, so it is worked out only if somebody asks."""
 
-    kind, statement, gives_values, fitted = "period", "the values have the proved period", True, 0
+    kind, gives_values, fitted = "period", True, 0
 
     def __init__(self, values: Array, period: int) -> None:
         """The values end after the first period."""
         self._values, self._period = values, period
+        self.statement = f"g(n + {period:,}) = g(n){from_heap(len(values) - period)}"
 
     @cached_property
     def _listed(self) -> Period:

@@ -7,24 +7,26 @@ from typing import Literal
 
 from bestplay.core.errors import InputError, brief, plural
 from bestplay.impartial.patterns.cpp import as_cpp
-from bestplay.impartial.patterns.grid import HOLE, Grid
+from bestplay.impartial.patterns.grid import HOLE
 from bestplay.impartial.patterns.pattern import Pattern
 from bestplay.impartial.patterns.primes import LARGEST_COUNTED
 from bestplay.impartial.patterns.space import Index
+from bestplay.impartial.patterns.tabulation import Tabulation
 from bestplay.impartial.proofs.linear import Heaps
 
 
 class Patterns:
     """Some patterns of one table, which answers for the indices that it has."""
 
-    def __init__(self, patterns: Sequence[Pattern], grid: Grid, is_proved: bool) -> None:
-        self._patterns, self._grid, self._is_proved = patterns, grid, is_proved
+    def __init__(self, patterns: Sequence[Pattern], table: Tabulation, is_proved: bool) -> None:
+        self._patterns, self._grid, self._is_proved = patterns, table.grid, is_proved
+        self._with_holes = table.space if table.space.family and HOLE in table.grid.entries else None
 
     def __reduce__(self) -> tuple[Callable[[bytes], object], tuple[bytes]]:
         """A pattern may hold the user's functions."""
         import cloudpickle
 
-        return _unpickled, (cloudpickle.dumps((self._patterns, self._grid, self._is_proved)),)
+        return _unpickled, (cloudpickle.dumps(vars(self)),)
 
     def _heaps(self, index: Index, one_serves: bool = False) -> Heaps:
         heaps = (index,) * (self._grid.heaps if one_serves else 1) if isinstance(index, int) else index
@@ -42,6 +44,8 @@ class Patterns:
         heaps = self._heaps(index)
         if self._in_table(heaps):
             entries = {int(self._grid.entries[heaps])}
+        elif self._with_holes and self._with_holes.position(heaps) is None:
+            return None
         else:
             entries = {entry for pattern in self._patterns if (entry := pattern.at(heaps)) is not None}
         if HOLE in entries or len(set(map(bool, entries))) != 1:
@@ -79,4 +83,6 @@ class Patterns:
 def _unpickled(data: bytes) -> Patterns:
     import pickle
 
-    return Patterns(*pickle.loads(data))
+    patterns = Patterns.__new__(Patterns)
+    vars(patterns).update(pickle.loads(data))
+    return patterns

@@ -17,13 +17,14 @@ import numpy as np
 from bestplay.core.budget import Budget
 from bestplay.core.errors import InputError, brief
 from bestplay.impartial.games.rules import mex, parts_of
+from bestplay.impartial.patterns.agreement import rule_relation
 from bestplay.impartial.patterns.grid import HOLE, Sample
 from bestplay.impartial.patterns.inspection import Coverage, TooSlow, constants_of, cut_short
 from bestplay.impartial.patterns.pattern import Pattern
 from bestplay.impartial.patterns.space import Space, heaps_of
+from bestplay.impartial.proofs.domains import require_sound
 from bestplay.impartial.proofs.induction import MOST_TRACKS, Claim
 from bestplay.impartial.proofs.linear import Heaps, Relation, Unprovable
-from bestplay.impartial.proofs.reading.relation import read_rule
 
 #: Each option as the indices of its parts.
 Options = list[tuple[Heaps, ...]]
@@ -55,7 +56,7 @@ class Refuter:
     def relation(self) -> Relation | None:
         space, size = self._space, self._space.heaps // self._space.parts
         with suppress(Unprovable), self._budget.at_most(_DECIDING):
-            return read_rule(space.rules.moves, size, space.on_numbers, self._budget.check)
+            return rule_relation(space.rules.moves, size, space.on_numbers, self._budget.check)
         return None
 
     def objection(self, pattern: Pattern, sample: Sample) -> str | None:
@@ -85,6 +86,7 @@ class Refuter:
         space = self._space
         if space.family or pattern.is_partial or space.heaps > MOST_TRACKS or not (relation := self.relation):
             return None
+        require_sound(relation, space.domain if space.parts == 1 else (), self._budget.check)
         splits = any(len(move.to) != 1 for move in relation.moves)
         if splits and (space.parts > 1 or not pattern.gives_values):
             return None
@@ -127,7 +129,7 @@ class Refuter:
     def _below(self, scale: int, pattern: Pattern, rng: random.Random) -> list[Heaps]:
         index = self._random(scale, rng)
         lost = pattern.lost_near(index)
-        round_number = rng.choice((2, 3, 6, 10, 30)) ** rng.randrange(1, 1 + scale.bit_length() // 5 or 2)
+        round_number = rng.choice((2, 3, 6, 10, 30)) ** rng.randrange(1, max(2, 1 + scale.bit_length() // 5))
         rounded = tuple(heap - heap % round_number or heap for heap in index)
         return [index, rounded, *([lost] if lost and max(lost) <= 4 * scale else [])]
 

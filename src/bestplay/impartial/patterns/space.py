@@ -18,6 +18,9 @@ from bestplay.impartial.proofs.linear import Heaps
 Index = int | Heaps
 Family = Callable[[Index], Hashable]
 
+#: How many heaps an index may have.
+MOST_AXES = 10
+
 
 def heaps_of(position: object) -> Heaps | None:
     """None unless it is a natural number, or a tuple of them."""

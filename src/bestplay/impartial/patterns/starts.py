@@ -1,5 +1,6 @@
 """The parts of a game's own start: solved where that is within reach, and otherwise predicted."""
 
+import math
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -17,7 +18,7 @@ from bestplay.impartial.patterns.space import Space, heaps_of
 from bestplay.impartial.patterns.tabulation import Solver, Tabulation
 from bestplay.impartial.proofs.linear import Heaps
 
-_SECONDS, _MOST_POSITIONS, _MOST_MOVES = 3.0, 5 * 10**7, 2 * 10**9
+_SECONDS, _SMALL_BOX, _MOST_POSITIONS, _MOST_MOVES = 5.0, 10**6, 5 * 10**7, 2 * 10**9
 _NEAR = 64  # times the table's side: the rule is not called further out than this or than it has been tried
 
 
@@ -63,6 +64,9 @@ def _looks_small(position: Hashable, table: Tabulation, refuter: Refuter) -> boo
     heaps, rules = heaps_of(position), table.space.rules
     if heaps is None or (max(heaps) > max(refuter.reach, _NEAR * table.sample.side) and not refuter.relation):
         return False
+
+    if math.prod(heap + 1 for heap in heaps) <= _SMALL_BOX and max(heaps) <= _NEAR * table.sample.side:
+        return True
 
     def options(heaps: Heaps) -> Iterator[Sequence[Heaps]]:
         if refuter.relation and len(heaps) == refuter.relation.heaps:

@@ -11,7 +11,9 @@ from itertools import islice
 from bestplay.core.budget import Budget, Stop
 from bestplay.impartial.games.rules import Rules, Theorem, Valuation
 from bestplay.impartial.heaps.families import TakeBetween
-from bestplay.impartial.heaps.table import MOST_HEAPS, Table
+from bestplay.impartial.heaps.table import MOST_HEAPS as LONGEST_TABLE
+from bestplay.impartial.heaps.table import Table
+from bestplay.impartial.patterns.agreement import rule_relation
 from bestplay.impartial.patterns.composed import family_relation
 from bestplay.impartial.patterns.inspection import TooSlow, constants_of, cut_short
 from bestplay.impartial.patterns.pattern import Pattern
@@ -23,7 +25,6 @@ from bestplay.impartial.patterns.tabulation import Solver
 from bestplay.impartial.proofs.domains import invariant, require_sound
 from bestplay.impartial.proofs.induction import MOST_TRACKS, Proof
 from bestplay.impartial.proofs.linear import Heaps, Move, Relation, Unprovable
-from bestplay.impartial.proofs.reading.relation import read_rule
 from bestplay.impartial.proofs.recognition import Code, recognise
 from bestplay.impartial.proofs.valuations import ProvedValues, RecognisedValues
 
@@ -118,7 +119,7 @@ def establish(space: Space, solver: Solver, origin: Relation | None, constants: 
         if len(shapes) != 1:
             raise Unprovable("the positions of the family do not all have the same number of heaps")
         ((parts, heaps),) = shapes
-        relation = read_rule(space.rules.moves, heaps, family.gives_numbers, check)
+        relation = rule_relation(space.rules.moves, heaps, family.gives_numbers, check)
         if not space.misere and (found := _recognised(relation, math.inf, budget)):
             return by_period(found[1], found[0].evidence)
         if space.family:
@@ -145,9 +146,9 @@ class LargeStart:
     def _relation(self) -> Relation | None:
         """None if a search will do."""
         check = self._budget.check
-        relation = read_rule(self._rules.moves, len(self._largest), self._origin.gives_numbers, check)
+        relation = rule_relation(self._rules.moves, len(self._largest), self._origin.gives_numbers, check)
         positions, moves = search_size(self._largest, lambda heaps: relation.options(heaps, check))
-        return relation if positions > MOST_HEAPS or moves > MOST_MOVES else None
+        return relation if positions > LONGEST_TABLE or moves > MOST_MOVES else None
 
     def _proved(self, relation: Relation, misere: bool, parts: int, needs_values: bool) -> Proved:
         domains = [invariant(relation, self._origin, self._budget.check), ()]

@@ -68,7 +68,7 @@ def recognise(relation: Relation, check: Check) -> Code | None:
         return None
     takes, unequal = {}, False
     for parts in range(max([0, *(len(move.to) for move in moves)]) + 1):
-        cases = list(_leaving(moves, parts))
+        cases = list(_with_parts(moves, parts))
         if not cases:
             continue
         found = _takes(cases, parts, check)
@@ -101,7 +101,7 @@ def _intervals(takes: Sequence[int]) -> Intervals:
     return [(takes[first], takes[last - 1]) for first, last in pairwise(cuts)]
 
 
-def _leaving(moves: Sequence[Move], parts: int) -> Iterator[Move]:
+def _with_parts(moves: Sequence[Move], parts: int) -> Iterator[Move]:
     """The moves that leave so many heaps, as conditions on the stones taken and those heaps in rising order."""
     for move in moves:
         taken, *rest = variables(1 + parts + move.choices)

@@ -8,12 +8,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
 from functools import partial
 from itertools import islice
+from typing import cast
 
 from bestplay.impartial.proofs.reading.paths import (
     Ending,
     Item,
     NotLinear,
     Paths,
+    Slot,
     Tests,
     changed,
     extends,
@@ -21,13 +23,28 @@ from bestplay.impartial.proofs.reading.paths import (
     items_in,
     joined_items,
 )
-from bestplay.impartial.proofs.reading.terms import Quotient, Term, Test, term_of
-from bestplay.impartial.proofs.reading.values import STALE, Collection, Number, Opaque, Span, Symbol, renamed
+from bestplay.impartial.proofs.reading.terms import Quotient, Term, Test, by_depth, term_of
+from bestplay.impartial.proofs.reading.values import (
+    STALE,
+    Collection,
+    Kind,
+    Number,
+    Opaque,
+    Span,
+    Symbol,
+    is_set,
+    renamed,
+)
 
 #: A loop of up to so many turns is always run turn by turn, and one of up to so many if need be.
 _SHORT_LOOP, LONGEST_LOOP = 64, 5000
-_EARLIER_TURNS = Item(STALE, bound=(-1,))
-_ANY_LENGTH = "needs the order or the length of a list that grows with the heaps"
+#: Two variables that no term has. One marks the items that earlier turns of a loop have appended, and the other an
+#: item that may stand anywhere in its list, perhaps more than once.
+_EARLIER, _ANYWHERE = -1, -2
+_EARLIER_TURNS = Item(STALE, bound=(_EARLIER,))
+_IS_TAKEN = "is taken"
+_ANY_LENGTH = "needs the order of a set, or the order or the length of a list that grows with the heaps"
+_CHANGES = "changes something that a loop or an iterator is still going through"
 
 
 class Jump(Enum):
@@ -42,20 +59,61 @@ class Collections:
     def __init__(self, paths: Paths) -> None:
         self._paths = paths
 
-    def new(self, items: Iterable[Item] = (), is_set: bool = False) -> Collection:
-        collection = Collection(self._paths.fresh(), "set" if is_set else "list")
-        self._paths.store[collection.number] = tuple(items)
+    def new(self, items: Iterable[Item] = (), kind: Kind = "list") -> Collection:
+        collection = Collection(self._paths.fresh(), kind)
+        self._paths.store[collection.number] = ()
+        self.extend(collection, items)
         return collection
 
+    def lazily(self, make: Callable[[], Iterable[Item]]) -> Collection:
+        """An iterator. Python would compute its items later, so what they depend on may not change meanwhile."""
+        paths, read = self._paths, set[Slot]()
+        before = {slot: value for slot, value in paths.store.items() if _exists(slot, paths.counter)}
+        paths.readers.append(read)
+        try:
+            items = tuple(make())
+        finally:
+            paths.readers.pop()
+        written = (slot for slot, value in before.items() if paths.store[slot] is not value)
+        if any(identity(paths.store[slot]) != identity(before[slot]) for slot in written):
+            raise NotLinear("has an iterator that changes something outside itself")
+        number = self.new(items).number
+        paths.store[number, _IS_TAKEN] = False
+        return Collection(number, "iterator", tuple((slot, before[slot]) for slot in before if slot in read))
+
+    def taken(self, value: object) -> object:
+        """A value as it comes out of a variable or a collection. An iterator may do so once."""
+        if isinstance(value, Collection) and value.kind == "iterator":
+            if self._paths.store.get((value.number, _IS_TAKEN)) is not False:
+                raise NotLinear("uses an iterator twice")
+            self._paths.store[value.number, _IS_TAKEN] = True
+        return value
+
+    def passed_on(self, value: object) -> None:
+        """An iterator that is put into a variable is not used up by that."""
+        if isinstance(value, Collection) and value.kind == "iterator":
+            self._paths.store[value.number, _IS_TAKEN] = False
+
     def extend(self, collection: Collection, items: Iterable[Item]) -> None:
-        self._paths.store[collection.number] = (*self.items(collection), *items)
+        if is_set(collection):
+            items = (item._replace(bound=tuple(own for own in item.bound if own != _ANYWHERE)) for item in items)
+        added = tuple(items)
+        self._paths.store[collection.number] = items_in(self._paths.store, collection.number) + added
+
+    def _stored(self, collection: Collection) -> tuple[Item, ...]:
+        paths = self._paths
+        if collection.number not in paths.store:
+            raise NotLinear(STALE.reason)
+        for slot, value in collection.needs:
+            if (now := paths.read(slot)) is not value and identity(now) != identity(value):
+                raise NotLinear(_CHANGES)
+        paths.read(collection.number)
+        return items_in(paths.store, collection.number)
 
     def items(self, iterable: object) -> tuple[Item, ...]:
         """Its members, without forking."""
         if isinstance(iterable, Collection):
-            if iterable.number not in self._paths.store:
-                raise NotLinear(STALE.reason)
-            return items_in(self._paths.store, iterable.number)
+            return unordered(self._stored(iterable)) if is_set(iterable) else self._stored(iterable)
         if isinstance(iterable, Span) or (isinstance(iterable, range) and iterable[LONGEST_LOOP:]):
             return (self._member(iterable),)
         if isinstance(iterable, Opaque | Symbol) or not isinstance(iterable, Iterable):
@@ -71,10 +129,12 @@ class Collections:
         return Item(value, (span.before_end(value),), (turn,))
 
     def is_open(self, value: object) -> bool:
-        """Whether it is a collection whose length can grow with the heaps."""
-        return isinstance(value, Collection | Span) and any(item.bound for item in self.items(value))
+        """Whether it is a collection whose length can grow with the heaps, or a list whose order is not known."""
+        return isinstance(value, Span) or (
+            isinstance(value, Collection) and any(own.bound for own in self._stored(value))
+        )
 
-    def listed(self, iterable: object) -> list[object]:
+    def listed(self, iterable: object, in_any_order: bool = False) -> list[object]:
         """Its members on this path, which forks until they are certain."""
         if isinstance(iterable, Span):
             length = max(
@@ -82,11 +142,12 @@ class Collections:
             )
             length = length.known(_ANY_LENGTH) if isinstance(length, Symbol) else length
             return [iterable.start + turn * iterable.step for turn in range(length)]
-        items = self.items(iterable)
+        is_a_set = isinstance(iterable, Collection) and is_set(iterable)
+        items = self._stored(cast(Collection, iterable)) if is_a_set and in_any_order else self.items(iterable)
         if any(item.bound for item in items):
             raise NotLinear(STALE.reason if any(item is _EARLIER_TURNS for item in items) else _ANY_LENGTH)
         members = [item.value for item in items if all(map(self._paths.decide, item.guard))]
-        if isinstance(iterable, Collection) and iterable.kind == "set":
+        if is_a_set:
             return [member for place, member in enumerate(members) if member not in members[:place]]
         return members
 
@@ -102,10 +163,20 @@ class Collections:
                     raise error from None
             else:
                 return None
-        for item in self.items(iterable):
+        items = self.items(iterable)
+
+        def turn(value: object) -> Jump | None:
+            jump = body(value)
+            if isinstance(iterable, Collection) and jump in (None, Jump.CONTINUE):
+                now = self.items(iterable)
+                if now is not items and identity(now) != identity(items):
+                    raise NotLinear(_CHANGES)
+            return jump
+
+        for item in items:
             if item.bound:
-                self.all_turns(self._anew(item), body, is_ordered=False)
-            elif jump := self._paths.branch(partial(self._one_turn, item, body)):
+                self.all_turns(self._anew(item), turn, is_ordered=False)
+            elif jump := self._paths.branch(partial(self._one_turn, item, turn)):
                 return jump
         return None
 
@@ -120,7 +191,11 @@ class Collections:
         return Item(renamed(item.value, names, self._paths), guard, tuple(names.values()))
 
     def all_turns(self, member: Item, body: Body, is_ordered: bool) -> None:
-        """Run the body for every value of a member. If ``is_ordered``, its variable counts the turns."""
+        """Run the body for every value of a member. If ``is_ordered``, its variable counts the turns.
+
+        Afterwards the store is as after any number of turns: what they change is stale, and what they append to a
+        list is there for all values of the member's variables.
+        """
         paths = self._paths
         if not paths.is_possible(member.guard):
             return
@@ -161,7 +236,7 @@ class Collections:
                 return endings
 
     def _spoil(self, number: int, afterwards: Sequence[Sequence[Item]], marked: set[int]) -> bool:
-        """True if the list was already as stale as the body leaves it."""
+        """Make the cells that the body writes stale, or mark a list that it extends. True if they were."""
         items = items_in(self._paths.store, number)
         if all(len(own) == len(items) for own in afterwards) and not any(
             item.guard or item.bound for item in items
@@ -193,6 +268,10 @@ class Collections:
             rest = Symbol(others, self._paths) + 0
             if turn in others.atoms():
                 raise NotLinear("leaves a loop by a test on a remainder")
+            # A quotient exists only where its dividend is not negative, which the tests on the turn may have implied.
+            quotients = [atom.dividend for atom in others.atoms() if isinstance(atom, Quotient)]
+            if not all(self._paths.decide(Test(">=", own)) for own in sorted(quotients, key=by_depth)):
+                return False
             if not factor:
                 if not self._paths.decide(Test(op, term)):
                     return False
@@ -212,6 +291,15 @@ class Collections:
             all(own <= high for high in highs) and all(factor * own + rest != 0 for factor, rest in excluded)
             for own in candidates
         )
+
+
+def unordered(items: Iterable[Item]) -> tuple[Item, ...]:
+    return tuple(item if item.bound else item._replace(bound=(_ANYWHERE,)) for item in items)
+
+
+def _exists(slot: Slot, counter: int) -> bool:
+    """Whether it is a variable or a list of this path. An earlier run of a loop may have left later ones."""
+    return slot <= counter if isinstance(slot, int) else slot[0] <= counter and slot[1] != _IS_TAKEN
 
 
 def _within(member: Item, item: Item) -> Item:

@@ -14,9 +14,9 @@ from bestplay.compiled.compiler.source import Comprehension, Source, source_of
 from bestplay.compiled.compiler.values import Refused
 from bestplay.impartial.proofs.reading.collections import Collections, Jump
 from bestplay.impartial.proofs.reading.library import Function, Library
-from bestplay.impartial.proofs.reading.paths import Either, Item, NotLinear, Paths, Raises
+from bestplay.impartial.proofs.reading.paths import UNSET, Either, Item, NotLinear, Paths, Raises, identity
 from bestplay.impartial.proofs.reading.terms import term_of
-from bestplay.impartial.proofs.reading.values import STALE, Collection, Number, Opaque, Symbol, is_known
+from bestplay.impartial.proofs.reading.values import STALE, Collection, Kind, Number, Opaque, Symbol, is_known
 
 _OPERATORS: dict[type[ast.AST], Function] = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul}
 _OPERATORS |= {ast.Div: operator.truediv, ast.FloorDiv: operator.floordiv, ast.Mod: operator.mod}
@@ -33,6 +33,7 @@ class Frame(NamedTuple):
     number: int
     source: Source
     outer: "Frame | None" = None
+    is_a_comprehension: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,18 +46,23 @@ class Closure(Opaque):
     interpreter: "Interpreter"
 
     def _identity(self) -> Hashable:
-        return self.source.node, self.outer and self.outer.number
+        return (
+            self.source.node,
+            self.source.function,
+            self.outer and self.outer.number,
+            identity((*self.defaults.values(),)),
+        )
 
     def __call__(self, *arguments: object, **keywords: object) -> object:
         return self.interpreter.enter(self, arguments, keywords)
 
 
 @contextmanager
-def _at(node: ast.expr | ast.stmt) -> Iterator[None]:
+def _at(node: ast.expr | ast.stmt, frame: Frame) -> Iterator[None]:
     try:
         yield
     except NotLinear as error:
-        error.line = error.line or node.lineno
+        error.line = error.line or (node.lineno if frame.source.is_users else 0)
         raise
 
 
@@ -76,8 +82,12 @@ class Interpreter:
             if isinstance(function.__self__, Library):
                 return function(*arguments, **keywords)
             return self.call(function.__func__, [function.__self__, *arguments], keywords)
-        if hasattr(function, "cache_info"):
-            return self.call(inspect.unwrap(cast(Function, function)), arguments, keywords)
+        if isinstance(function, functools._lru_cache_wrapper):
+            if inspect.isgeneratorfunction(function.__wrapped__):
+                raise NotLinear("uses an iterator twice")
+            return self.call(function.__wrapped__, arguments, keywords)
+        if isinstance(method := vars(type(function)).get("__call__"), types.FunctionType):
+            return self.call(method, [function, *arguments], keywords)
         if isinstance(function, types.FunctionType) and not is_known([*arguments, *keywords.values()]):
             return self.enter(self._closure_of(function), arguments, keywords)
         if not callable(function):
@@ -99,6 +109,11 @@ class Interpreter:
         return Closure(source, None, defaults, self)
 
     def enter(self, closure: Closure, arguments: Sequence[object], keywords: Mapping[str, object]) -> object:
+        if not closure.source.yields:
+            return self._run(closure, arguments, keywords)
+        return self.lists.lazily(lambda: self.lists.items(self._run(closure, arguments, keywords)))
+
+    def _run(self, closure: Closure, arguments: Sequence[object], keywords: Mapping[str, object]) -> object:
         """A generator is run to its end, and gives a list."""
         paths, declared = self._paths, closure.source.node.args
         frame = Frame(paths.fresh(), closure.source, closure.outer)
@@ -106,12 +121,13 @@ class Interpreter:
         given = {**closure.defaults, **dict(zip(names, arguments, strict=False)), **keywords}
         if declared.vararg:
             given[declared.vararg.arg] = tuple(arguments[len(names) :])
-        if set(names) - set(given) or (len(arguments) > len(names) and not declared.vararg):
-            raise NotLinear("calls a function with the wrong number of arguments")
+        if declared.kwarg or set(names) - set(given) or (len(arguments) > len(names) and not declared.vararg):
+            raise NotLinear("calls a function with arguments that the prover does not read")
         if self._depth == _DEEPEST_CALL:
             raise NotLinear("calls itself for as long as a heap lasts")
         given[_RESULT] = self.lists.new() if closure.source.yields else None
-        paths.store.update({(frame.number, name): value for name, value in given.items()})
+        for name, value in given.items():
+            self._set(name, value, frame)
         self._depth += 1
         try:
             self._block(closure.source.body, frame)
@@ -119,23 +135,29 @@ class Interpreter:
             self._depth -= 1
         return self._read(_RESULT, frame)
 
+    def _set(self, name: str, value: object, frame: Frame) -> None:
+        self.lists.passed_on(value)
+        self._paths.store[frame.number, name] = value
+
     def _read(self, name: str, frame: Frame) -> object:
         own: Frame | None = frame
         while own and (own.number, name) not in self._paths.store:
             own = own.outer
         try:
-            value = self._paths.store[own.number, name] if own else frame.source.outer(name)
+            value = self._paths.read((own.number, name)) if own else frame.source.outer(name)
         except Refused:
             raise Raises from None
         while isinstance(value, Either):
             value = self._paths.choose(value.cases)
-        if value is STALE:
-            raise NotLinear(STALE.reason)
-        return value
+        if value is UNSET:
+            raise Raises
+        if value is STALE or (isinstance(value, Iterator) and not own):
+            raise NotLinear(STALE.reason if own else "uses an iterator that outlives the call")
+        return self.lists.taken(value)
 
     def _block(self, statements: Sequence[ast.stmt], frame: Frame) -> Jump | None:
         for statement in statements:
-            with _at(statement):
+            with _at(statement, frame):
                 if jump := self._statement(statement, frame):
                     return jump
         return None
@@ -153,10 +175,7 @@ class Interpreter:
                 self._assign(target, self._value(assigned, frame), frame)
             case ast.AugAssign(target, op, value):
                 left, right = self._value(target, frame), self._value(value, frame)
-                if isinstance(left, Collection) and isinstance(op, ast.Add | ast.BitOr):
-                    self.lists.extend(left, self.lists.items(right))
-                else:
-                    self._assign(target, self._library.binary(_OPERATORS[type(op)], left, right), frame)
+                self._assign(target, self._library.in_place(_OPERATORS[type(op)], left, right), frame)
             case ast.Delete([ast.Subscript(container, index)]):
                 self._change(self._value(container, frame), "__delitem__", self._value(index, frame))
             case ast.If(test, body, otherwise):
@@ -173,14 +192,12 @@ class Interpreter:
                 return self._while(node, frame)
             case ast.Return(given):
                 if given is not None and not frame.source.yields:
-                    returned = self._value(given, frame)
-                    paths.store[frame.number, _RESULT] = returned
+                    self._set(_RESULT, self._value(given, frame), frame)
                 return Jump.RETURN
             case ast.Break() | ast.Continue():
                 return Jump.BREAK if isinstance(node, ast.Break) else Jump.CONTINUE
             case ast.FunctionDef(decorator_list=[]):
-                closure = self._closure(node, frame)
-                paths.store[frame.number, node.name] = closure
+                self._set(node.name, self._closure(node, frame), frame)
             case ast.Raise() | ast.Assert():
                 if isinstance(node, ast.Raise) or not self._holds(node.test, frame):
                     raise Raises
@@ -233,7 +250,7 @@ class Interpreter:
     def _assign(self, target: ast.expr, value: object, frame: Frame) -> None:
         match target:
             case ast.Name(name):
-                self._paths.store[frame.number, name] = value
+                self._set(name, value, frame)
             case ast.Tuple(targets) | ast.List(targets):
                 members = self.lists.listed(value)
                 for place, own in enumerate(targets):
@@ -258,7 +275,7 @@ class Interpreter:
         return self._library.is_true(self._value(node, frame))
 
     def _value(self, node: ast.expr, frame: Frame) -> object:
-        with _at(node):
+        with _at(node, frame):
             return self._expression(node, frame)
 
     def _expression(self, node: ast.expr, frame: Frame) -> object:
@@ -272,9 +289,10 @@ class Interpreter:
             case ast.Tuple(members):
                 return library.call(tuple, [self._display(members, frame)], {})
             case ast.List(members) | ast.Set(members):
-                return self._display(members, frame, isinstance(node, ast.Set))
+                return self._display(members, frame, "set" if isinstance(node, ast.Set) else "list")
             case ast.Dict(keys, values) if None not in keys:
-                return dict(zip(map(value, filter(None, keys)), map(value, values), strict=True))
+                if is_known(pairs := list(zip(map(value, filter(None, keys)), map(value, values), strict=True))):
+                    return dict(pairs)
             case ast.BinOp(left, op, right):
                 return library.binary(_OPERATORS[type(op)], value(left), value(right))
             case ast.UnaryOp(ast.Not(), operand):
@@ -291,7 +309,7 @@ class Interpreter:
             case ast.IfExp(test, body, otherwise):
                 return value(body if self._holds(test, frame) else otherwise)
             case ast.Subscript(container, index):
-                return library.natively(operator.getitem, value(container), value(index))
+                return lists.taken(library.natively(operator.getitem, value(container), value(index)))
             case ast.Slice(lower, upper, step):
                 return slice(*(own and value(own) for own in (lower, upper, step)))
             case ast.Attribute(owner, name):
@@ -306,27 +324,32 @@ class Interpreter:
                 return self.call(callee, given, {str(own.arg): value(own.value) for own in keywords})
             case ast.Lambda():
                 return self._closure(node, frame)
-            case ast.ListComp() | ast.SetComp() | ast.GeneratorExp():
-                found = lists.new(is_set=isinstance(node, ast.SetComp))
-                self._comprehend(node, 0, found, Frame(self._paths.fresh(), frame.source, frame))
-                return found
+            case ast.ListComp() | ast.SetComp():
+                return self._comprehension(node, frame)
+            case ast.GeneratorExp():
+                return lists.lazily(lambda: lists.items(self._comprehension(node, frame)))
             case ast.NamedExpr(target, assigned):
-                self._assign(target, found := value(assigned), frame)
-                return found
+                found = value(assigned)
+                while frame.is_a_comprehension and frame.outer:
+                    frame = frame.outer
+                self._assign(target, found, frame)
+                return lists.taken(found)
             case ast.Yield(ast.expr() as given) | ast.YieldFrom(given):
                 items = [Item(value(given))] if isinstance(node, ast.Yield) else lists.items(value(given))
+                if any(isinstance(item.value, Collection) for item in items):
+                    raise NotLinear("yields a list, which could change before it is used")
                 lists.extend(cast(Collection, self._read(_RESULT, frame)), items)
                 return None
         raise NotLinear(f"has an expression that the prover does not read: {_spelt(node)}")
 
-    def _display(self, members: Sequence[ast.expr], frame: Frame, is_set: bool = False) -> Collection:
+    def _display(self, members: Sequence[ast.expr], frame: Frame, kind: Kind = "list") -> Collection:
         items: list[Item] = []
         for member in members:
             if isinstance(member, ast.Starred):
                 items += self.lists.items(self._value(member.value, frame))
             else:
                 items.append(Item(self._value(member, frame)))
-        return self.lists.new(items, is_set)
+        return self.lists.new(items, kind)
 
     def _compare(self, node: ast.Compare, frame: Frame) -> bool:
         left = self._value(node.left, frame)
@@ -342,6 +365,11 @@ class Interpreter:
                 return False
             left = right
         return True
+
+    def _comprehension(self, node: Comprehension, frame: Frame) -> Collection:
+        found = self.lists.new(kind="set" if isinstance(node, ast.SetComp) else "list")
+        self._comprehend(node, 0, found, Frame(self._paths.fresh(), frame.source, frame, is_a_comprehension=True))
+        return found
 
     def _comprehend(self, node: Comprehension, depth: int, found: Collection, frame: Frame) -> None:
         assert not isinstance(node, ast.DictComp)

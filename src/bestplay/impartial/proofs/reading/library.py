@@ -1,24 +1,29 @@
 """Python's own functions, methods and operators, on values that depend on the heaps."""
 
 import functools
+import inspect
 import itertools
 import math
 import operator
+import types
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import cast
 
 from bestplay.impartial.games.rules import Sum
-from bestplay.impartial.proofs.reading.collections import Collections
+from bestplay.impartial.proofs.reading.collections import Collections, unordered
 from bestplay.impartial.proofs.reading.paths import Item, NotLinear, Paths, Raises, identity
 from bestplay.impartial.proofs.reading.values import (
     STALE,
     Collection,
+    Kind,
     Number,
     Opaque,
     Span,
     Split,
     Symbol,
+    is_iterator,
     is_known,
+    is_set,
 )
 
 Function = Callable[..., object]
@@ -31,7 +36,10 @@ _GENERIC |= {itertools.permutations, itertools.product, itertools.starmap, itert
 _GENERIC |= {operator.add, operator.sub, operator.mul, operator.floordiv, operator.mod, operator.neg}
 _GENERIC |= {operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge}
 #: They keep the members of a collection, which is all that matters of a list of options.
-_REARRANGING = frozenset[object]({list, tuple, sorted, reversed, iter, dict.fromkeys})
+_REARRANGING = frozenset[object]({tuple, sorted, reversed, dict.fromkeys})
+_ORDER_FREE: set[object] = {all, any, bool, len, max, min, sorted, sum, math.prod}
+#: What a method may belong to.
+_UNCHANGING = types.NoneType, types.ModuleType, type, int, str, bytes, tuple, range, frozenset
 _READING = frozenset({"count", "index", "copy", "get", "keys", "values", "items"})
 
 
@@ -39,31 +47,47 @@ class Library:
     def __init__(self, paths: Paths, collections: Collections) -> None:
         self._paths, self._lists = paths, collections
 
-    def thawed(self, value: object) -> object:
+    def thawed(self, value: object, in_any_order: bool = False) -> object:
         """A collection as a list of Python's."""
         if value is STALE:
             raise NotLinear(STALE.reason)
-        return self._lists.listed(value) if isinstance(value, Collection | Span) else value
+        return self._lists.listed(value, in_any_order) if isinstance(value, Collection | Span) else value
 
     def natively(self, function: Function, *arguments: object, **keywords: object) -> object:
-        """Call it on thawed values, and keep a list or an iterator that it gives in the store."""
+        """Call it on thawed values, and keep a list, a set or an iterator that it gives in the store."""
+        in_any_order = function in _ORDER_FREE and "key" not in keywords
+        thawed = [self.thawed(own, in_any_order) for own in arguments]
+        before = [identity(tuple(own)) for own in thawed if isinstance(own, list)]
         try:
-            result = function(*map(self.thawed, arguments), **keywords)
+            result = function(*thawed, **keywords)
             if type(result) in (list, set) or isinstance(result, Iterator):
-                return self._lists.new(self._lists.items(result), type(result) is set)
+                kind: Kind = "set" if type(result) is set else "list" if type(result) is list else "iterator"
+                result = self._lists.new(self._lists.items(result), kind)
         except (LookupError, ValueError, ZeroDivisionError):
             raise Raises from None
         except (TypeError, AttributeError, OverflowError):
             raise NotLinear(f"applies {_name(function)} in a way that is not linear") from None
+        if before != [identity(tuple(own)) for own in thawed if isinstance(own, list)]:
+            raise NotLinear(f"lets {_name(function)} change a list")
         return result
 
     def call(self, function: Function, arguments: Sequence[object], keywords: Mapping[str, object]) -> object:
-        lists, first = self._lists, arguments[0] if arguments else None
         if isinstance(function, Opaque):  # one of the rule's own
             return cast(Function, function)(*arguments, **keywords)
+        is_lazy = isinstance(function, type) and issubclass(function, Iterator)
+        if is_lazy or function in (iter, itertools.chain.from_iterable) or inspect.isgeneratorfunction(function):
+            if function is reversed and isinstance(span := arguments[0], Span) and abs(span.step) == 1:
+                return Span(span.stop - span.step, span.start - span.step, -span.step)
+            return self._lists.lazily(lambda: self._lists.items(self._call(function, arguments, keywords)))
+        return self._call(function, arguments, keywords)
+
+    def _call(self, function: Function, arguments: Sequence[object], keywords: Mapping[str, object]) -> object:
+        lists, first = self._lists, arguments[0] if arguments else None
         owner = getattr(function, "__self__", None)
-        if isinstance(owner, list | set | dict) and _name(function) not in _READING:
-            raise NotLinear("changes a collection that outlives the call")
+        if not (
+            isinstance(owner, _UNCHANGING) or (isinstance(owner, list | set | dict) and _name(function) in _READING)
+        ):
+            raise NotLinear(f"calls {_name(function)} on a {type(owner).__name__}, which outlives the call")
         if function is Sum:
             return Split(tuple(arguments))
         if function is print:
@@ -81,17 +105,18 @@ class Library:
                 else self.natively(range, 0, 0, 0)
             )
         if function in (set, frozenset):
-            return lists.new(lists.items(first) if arguments else (), is_set=True)
-        if function is itertools.chain:
-            return lists.new(item for own in arguments for item in lists.items(own))
-        if function is reversed and isinstance(first, Span) and abs(first.step) == 1:
-            return Span(first.stop - first.step, first.start - first.step, -first.step)
-        if function in _REARRANGING and (lists.is_open(first) or (function is list and _is_list(first))):
+            return lists.new(lists.items(first) if arguments else (), "set" if function is set else "frozenset")
+        if function in (itertools.chain, itertools.chain.from_iterable):
+            pieces = arguments if function is itertools.chain else map(lists.taken, lists.listed(first))
+            return lists.new([item for own in pieces for item in lists.items(own)])
+        if function in (list, iter) and len(arguments) == 1 and isinstance(first, Collection | Span):
             return lists.new(lists.items(first))
-        if function in (itertools.product, map, filter) and any(map(lists.is_open, arguments)):
+        if function in _REARRANGING and (lists.is_open(first) or (is_set(first) and function is not sorted)):
+            return lists.new(unordered(lists.items(first)))
+        if function in (itertools.product, map, filter) and any(
+            lists.is_open(own) or is_set(own) for own in arguments
+        ):
             return self._by_loops(function, arguments, keywords)
-        if function in (tuple, list, enumerate, zip) and any(map(_is_set, arguments)):
-            raise NotLinear("relies on the order of a set")
         is_generic = function in _GENERIC or isinstance(owner, tuple | list | dict)
         if not is_generic:
             arguments = [self._known(own, function) for own in arguments]
@@ -136,13 +161,14 @@ class Library:
             )
             lists.extend(collection, added)
             return None
-        if name == "copy" or (name == "union" and _is_set(collection)):
+        if name == "copy" or (name == "union" and is_set(collection)):
             items = [item for own in (collection, *arguments) for item in lists.items(own)]
-            return lists.new(items, _is_set(collection))
+            return lists.new(items, collection.kind)
         if name in ("sort", "reverse") and lists.is_open(collection):
+            self._paths.store[collection.number] = unordered(lists.items(collection))
             return None
-        members = lists.listed(collection)
-        if not hasattr(members, name) or (_is_set(collection) and name != "remove"):
+        members = lists.listed(collection, in_any_order=True)
+        if not hasattr(members, name) or (is_set(collection) and name != "remove"):
             raise NotLinear(f"calls {name} on a {collection.kind}")
         before = identity(tuple(members))
         result = self.natively(getattr(members, name), *arguments, **keywords)
@@ -152,16 +178,30 @@ class Library:
 
     def binary(self, function: Function, left: object, right: object) -> object:
         lists = self._lists
-        joins = function is (operator.or_ if _is_set(left) else operator.add)
+        joins = function is (operator.or_ if is_set(left) else operator.add)
         if joins and (isinstance(left, Collection) or isinstance(right, Collection)):
-            return lists.new(lists.items(left) + lists.items(right), _is_set(left))
-        if function is operator.sub and _is_set(left):
-            kept = lists.new(is_set=True)
+            return lists.new(lists.items(left) + lists.items(right), _kind_of(left))
+        if function is operator.sub and is_set(left) and not is_iterator(right):
+            kept = lists.new(kind=_kind_of(left))
             lists.loop(left, lambda own: None if self.contains(right, own) else lists.extend(kept, [Item(own)]))
             return kept
-        if _is_set(left) or _is_set(right):
+        if is_set(left) or is_set(right):
             raise NotLinear("compares or intersects sets")
         return self.natively(function, left, right)
+
+    def in_place(self, function: Function, left: object, right: object) -> object:
+        """An augmented assignment, which changes a list or a set itself."""
+        if not isinstance(left, Collection) or left.kind == "frozenset":
+            if isinstance(left, list | set | dict):
+                raise NotLinear("changes a collection that outlives the call")
+            return self.binary(function, left, right)
+        if function is (operator.or_ if is_set(left) else operator.add):
+            self._lists.extend(left, self._lists.items(right))
+        else:
+            items = self._lists.items(self.binary(function, left, right))
+            self._paths.store[left.number] = ()
+            self._lists.extend(left, items)
+        return left
 
     def contains(self, container: object, value: object) -> bool:
         if isinstance(container, Span | range) and isinstance(value, Symbol | int):
@@ -170,20 +210,16 @@ class Library:
             return is_inside and (value - span.start) % span.step == 0
         if is_known(value) and isinstance(container, set | frozenset | dict | str):
             return bool(self.natively(operator.contains, container, value))
-        return self.thawed(value) in self._lists.listed(container)
+        return self.thawed(value) in self._lists.listed(container, in_any_order=True)
 
     def is_true(self, value: object) -> bool:
         if isinstance(value, Span):
             return self._paths.decide(value.before_end(value.start))
-        return bool(self.natively(bool, value))
+        return is_iterator(value) or bool(self.natively(bool, value))
 
 
-def _is_set(value: object) -> bool:
-    return isinstance(value, Collection) and value.kind == "set"
-
-
-def _is_list(value: object) -> bool:
-    return isinstance(value, Collection) and value.kind == "list"
+def _kind_of(value: object) -> Kind:
+    return value.kind if isinstance(value, Collection) else "list"
 
 
 def _name(function: Function) -> str:

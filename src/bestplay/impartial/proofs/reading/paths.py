@@ -36,6 +36,10 @@ class Item(NamedTuple):
     bound: tuple[int, ...] = ()
 
 
+#: The value of a variable on a path that has given it none.
+UNSET = object()
+
+
 class Either(NamedTuple):
     """The value of a variable after a join: one for each path."""
 
@@ -43,7 +47,8 @@ class Either(NamedTuple):
 
 
 #: A variable is kept under its frame and name, and the items of a list under the list's number.
-Store = dict[tuple[int, str] | int, object]
+Slot = tuple[int, str] | int
+Store = dict[Slot, object]
 
 
 class Ending(NamedTuple, Generic[T]):
@@ -86,6 +91,7 @@ class Paths:
     Attributes:
         tests: What holds on it.
         faults: The tests of each path that has raised an exception.
+        readers: For each iterator that is being made, the slots that it has read.
     """
 
     def __init__(self, heaps: int, check: Callable[[], object]) -> None:
@@ -93,6 +99,7 @@ class Paths:
         self.tests: Tests = ()
         self.store: Store = {}
         self.faults: list[Tests] = []
+        self.readers: list[set[Slot]] = []
         self._script: list[tuple[int, int]] = []  # at each fork: the branch to take, and how many there are
         self._forks: list[Tests] = []
         self._possible: dict[frozenset[Test], bool] = {}
@@ -102,6 +109,11 @@ class Paths:
         """The number of a new variable, list or frame. A path that is run again gets the same ones."""
         self.counter += 1
         return self.counter
+
+    def read(self, slot: Slot) -> object:
+        for slots in self.readers:
+            slots.add(slot)
+        return self.store[slot]
 
     def is_possible(self, tests: Iterable[Test]) -> bool:
         """False only if these cannot hold on the path."""
@@ -140,7 +152,10 @@ class Paths:
         return self.choose([((test,), True), ((otherwise,), False)])
 
     def value_of(self, term: Term, use: str) -> int:
-        """Fork on each value of a term that has few. ``use`` says what the rule does, should it have many."""
+        """Fork on each value of a term that has few. ``use`` says what the rule does, should it have many.
+
+        `bounds` is about a natural number, so the term, raised by `_MOST_VALUES`, is made a new first variable.
+        """
         shifted = Test("==", term.added(term_of(-1), -1).added(Term(constant=_MOST_VALUES)))
         if not self.is_possible([Test(">=", Term(constant=-_MOST_VALUES - 1).added(term, -1))]):
             move = lowered(0, [*self.tests, shifted])
@@ -197,14 +212,14 @@ class Paths:
             if isinstance(slot, int):
                 self.store[slot] = joined_items([(own.forks, items_in(own.store, slot)) for own in endings])
             else:
-                cases = tuple((own.tests, own.store[slot]) for own in endings if slot in own.store)
+                cases = tuple((own.tests, own.store.get(slot, UNSET)) for own in endings)
                 is_one = len({identity(value) for _, value in cases}) == 1
                 self.store[slot] = cases[0][1] if is_one else Either(cases)
         self.counter = max(ending.counter for ending in endings)
         return endings[0].result
 
 
-def changed(store: Store, endings: Iterable[Ending[T]]) -> list[tuple[int, str] | int]:
+def changed(store: Store, endings: Iterable[Ending[T]]) -> list[Slot]:
     """The slots that some path has written."""
     written = (slot for own in endings for slot, value in own.store.items() if store.get(slot, store) is not value)
     return list(dict.fromkeys(written))

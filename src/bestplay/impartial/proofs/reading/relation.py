@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from bestplay.core.budget import Stop
 from bestplay.impartial.proofs.linear import Move, Relation, Unprovable, essential, may_hold
 from bestplay.impartial.proofs.reading.interpreter import Interpreter
 from bestplay.impartial.proofs.reading.paths import Item, NotLinear, Paths, joined_items
@@ -49,8 +50,10 @@ def _read(function: object, heaps: int, on_numbers: bool, check: Callable[[], ob
                 moves[move._replace(where=essential(heaps + move.choices, move.where))] = None
     except NotLinear as error:
         raise Unprovable(f"{who} {error}" + (f" (line {error.line})" if error.line else "")) from None
-    except RecursionError:
-        raise Unprovable(f"{who} is nested too deeply to be read") from None
+    except (Stop, MemoryError):
+        raise
+    except Exception as error:  # from a function of Python's or the user's that was given something unknown
+        raise Unprovable(f"{who} cannot be run on unknown heaps ({type(error).__name__})") from None
     faults = dict.fromkeys(lowered(heaps, tests) for tests in paths.faults)
     if len(kinds) > 1:
         raise Unprovable(f"{who} gives both numbers and tuples")

@@ -80,6 +80,11 @@ def lowered(heaps: int, tests: Sequence[Test], parts: Sequence[Sequence[Term]] =
     return Move(len(atoms) - heaps, _tidied(where), tuple(tuple(map(form, part)) for part in parts))
 
 
+def by_depth(term: Term) -> tuple[object, ...]:
+    """A key that sorts a term after those inside its quotients."""
+    return len(term.atoms()), _rank(Quotient(term, 1))
+
+
 def _rank(atom: Atom) -> tuple[object, ...]:
     """Choices first, and quotients in an order that does not depend on hashes."""
     if isinstance(atom, int):

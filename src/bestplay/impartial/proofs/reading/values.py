@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import Literal, NoReturn
 
 from bestplay.impartial.games.rules import Sum
-from bestplay.impartial.proofs.reading.paths import NotLinear, Paths, identity
+from bestplay.impartial.proofs.reading.paths import NotLinear, Paths, Slot, identity
 from bestplay.impartial.proofs.reading.terms import Quotient, Term, Test, term_of
+
+Kind = Literal["list", "set", "frozenset", "iterator"]
 
 _FRACTIONS = "computes with fractions"
 
@@ -188,13 +190,22 @@ STALE = Stale()
 
 @dataclass(frozen=True, eq=False)
 class Collection(Opaque):
-    """A list or a set, whose items are in the store. An iterator is read at once, into a list."""
+    """Its items are in the store. Those of an iterator are computed at once, from the slots that it ``needs``."""
 
     number: int
-    kind: Literal["list", "set"] = "list"
+    kind: Kind = "list"
+    needs: tuple[tuple[Slot, object], ...] = ()
 
     def _identity(self) -> Hashable:
-        return Collection, self.number, self.kind
+        return Collection, self.number, self.kind, identity(self.needs)
+
+
+def is_set(value: object) -> bool:
+    return isinstance(value, Collection) and value.kind in ("set", "frozenset")
+
+
+def is_iterator(value: object) -> bool:
+    return isinstance(value, Collection) and value.kind == "iterator"
 
 
 @dataclass(frozen=True, eq=False)
