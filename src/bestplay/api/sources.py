@@ -121,10 +121,13 @@ def as_matrix(name: str, source: object) -> MatrixModel:
 
 def is_bare_rule(source: object, parameters: Mapping[str, object]) -> bool:
     """Whether a function from ``rules.py:name`` must be the moves of a heap: it lacks just one argument."""
-    if parameters or not callable(source):
-        return False
-    arguments = inspect.signature(source).parameters.values()
-    return sum(own.default is own.empty and own.kind <= own.POSITIONAL_OR_KEYWORD for own in arguments) == 1
+    return not parameters and lacks_arguments(source) == 1
+
+
+def lacks_arguments(source: object) -> int:
+    """How many a function must be given."""
+    arguments = inspect.signature(source).parameters.values() if callable(source) else ()
+    return sum(own.default is own.empty and own.kind <= own.POSITIONAL_OR_KEYWORD for own in arguments)
 
 
 def named_source(spec: str, reading: Reading = DEFAULT_READING) -> object:

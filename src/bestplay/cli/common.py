@@ -9,7 +9,7 @@ from typing import Any, NoReturn, TypeVar
 
 from bestplay.api.delivery import Answer, Delivery, require_paths
 from bestplay.api.solving import SOLVE_OPTIONS
-from bestplay.api.sources import build_game, is_bare_rule, named_source
+from bestplay.api.sources import build_game, is_bare_rule, lacks_arguments, named_source
 from bestplay.core.deadline import BuildTimeout
 from bestplay.core.errors import CheckError, InputError, InputWarning, LimitWarning, on_command_line
 from bestplay.core.keyboard import split_at
@@ -41,6 +41,8 @@ def open_game(
 ) -> object:
     """The game's model, or with ``bare_rule`` perhaps the function that gives a heap's moves."""
     source, values = named_source(spec, reading), split_arguments(parameters)
+    if bare_rule and not values and lacks_arguments(source) > 1:
+        raise InputError(f"{spec} must take one position, which may be a tuple, or get its arguments as NAME=VALUE")
     return source if bare_rule and is_bare_rule(source, values) else build_game(source, values, reading=reading)
 
 

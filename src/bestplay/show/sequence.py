@@ -38,8 +38,8 @@ def describe_sequence(result: SequenceResult, game: ImpartialModel) -> str:
         blocks.append(_proof(result))
     elif result.why_unproved:
         blocks.append(_wrapped(f"There is no proof: {result.why_unproved}."))
-    elif result.stopped_by and not result.values:
-        blocks.append(["No period is proved."] if table is None or is_asked else [])
+    elif result.stopped_by and game.rules.window(1, 1) and not result.options:
+        blocks.append(["No period is proved."])
     if result.conjectures:
         blocks.append(
             ["Conjectures, not proved:", *(line for own in result.conjectures for line in _conjecture(own))]

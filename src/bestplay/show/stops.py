@@ -54,6 +54,8 @@ def in_a_search(result: "ImpartialResult", game: "ImpartialModel") -> str:
 
 
 def in_a_table(result: "SequenceResult", game: "ImpartialModel") -> str:
+    if result.stopped_by == "memory" and game.rules.on_heaps is None:
+        return f"{after_positions(result, game)}. The game may never end, as when the rule lacks a base case"
     if result.stopped_by != "no_proof":
         return after_positions(result, game)
     return f"there is no proof: {result.why_unproved}"

@@ -40,6 +40,7 @@ TABLES = [
     ("runs", 1, lambda n: math.isqrt(n) % 3),
     ("factors", 1, lambda n: sum(exponents(n)) % 3),
     ("factors", 1, lambda n: int(np.bitwise_xor.reduce([0, *exponents(n)]))),
+    ("line-and-automaton", 1, lambda n: 2 * n + 1 - n.bit_count() % 2),
     ("losing-residues", 1, lambda n: n % 7 in (0, 2)),
     ("losing-few", 1, lambda n: n in (0, 3)),
     ("losing-sequence", 1, lambda n: math.isqrt(n) ** 2 == n),
@@ -124,10 +125,12 @@ def dense_and_late(n):
     [
         (lambda n: [n - take for take in (1, 2, 3 * 10**8) if take <= n], "but not the rule at"),
         (lambda n: [n - 2**k for k in (0, 1) if 2**k <= n] + [n - 3] * (n % 9_999_991 == 0 < n**2), "not the rule"),
+        (lambda n: range(n // 1000 // 1000 // 1000, n), "but not the rule at"),
+        (lambda n: [n - k for k in (1, 2) if k <= n][: 2 * (n.bit_count() < 45)], "but not the rule at"),
         (late_move, "but not the rule at"),
         (hidden_by_a_helper, "but not the rule at"),
         (dense_and_late, "never ran in the table"),
-        (lambda n: range(max(n - math.isqrt(10**18 + n), 0), n), "the constant 1,000,000,000,000,000,000"),
+        (lambda n: iter(range(max(n - math.isqrt(10**18 + n), 0), n)), "the constant 1,000,000,000,000,000,000"),
     ],
 )
 def test_a_table_that_misleads(rule, reason):
@@ -136,6 +139,20 @@ def test_a_table_that_misleads(rule, reason):
     assert reason in found.why_no_pattern
     assert len(found.values) == 101
     assert "OEIS" in str(found)
+
+
+@pytest.mark.parametrize(("step", "cells"), [(3, 590), (10, 1689)])
+def test_an_irrational_slope_is_not_taken_for_a_period(step, cells, monkeypatch):
+    """Codeforces 1451 D."""
+
+    def rule(position):
+        x, y, radius = position
+        return [(a, b, radius) for a, b in ((x + step, y), (x, y + step)) if a * a + b * b <= radius * radius]
+
+    monkeypatch.setattr(guessing, "STAGES", ((cells, 60),))
+    monkeypatch.setattr(guessing, "POSITIONS", (2**9, 60))
+    found = sequence(rule, 9, position=lambda radius: (0, 0, radius), guess=True)
+    assert found.conjectures == []
 
 
 def harmless(n, k=3):

@@ -165,6 +165,7 @@ class Callable:
 
 
 LINEAR = [
+    (lambda n: [left for left in range(n // 2, n) if left not in (3, 7)] or [0] * (n > 0), 1),
     *((rule, 1) for rule in (in_place, walrus, by_a_default, quotient_in_a_break, one_generator, Callable(4))),
     (functools.cache(without_two(lambda n: range(n))), 1),
     *((rule, 1) for rule in (contests.at_most_half, contests.take_between, contests.up_to_a_third)),

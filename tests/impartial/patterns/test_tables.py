@@ -19,6 +19,8 @@ def nim(heaps):
     return [(*heaps[:i], left, *heaps[i + 1 :]) for i, heap in enumerate(heaps) for left in range(heap)]
 def triple(n):
     return n, 2 * n, 3 * n
+def two(a, b):
+    return []
 huge = Impartial(nim, (10**18, 10**18, 1))
 """
 
@@ -137,6 +139,7 @@ def test_the_command_line(run, write):
             "bool",
         ):
             assert words in done.stdout
+    assert "must take one position" in run("sequence", f"{path}:two", "--upto", "3,3").stderr
     assert "By theorem. The rule's pattern is proved" in run("solve", f"{path}:huge").stdout
     for words, message in [
         (["--position", "n, n"], "must be rules.py:name, or a lambda"),

@@ -13,7 +13,7 @@ from itertools import count, product, takewhile
 import numpy as np
 
 from bestplay.impartial.patterns.grid import HOLE, Array, Grid
-from bestplay.impartial.patterns.pattern import Pattern, names, subject, value_name
+from bestplay.impartial.patterns.pattern import Pattern, linear_text, names, subject, value_name
 from bestplay.impartial.proofs.automata import Automaton
 from bestplay.impartial.proofs.linear import Heaps
 from bestplay.impartial.proofs.presburger import Check
@@ -22,6 +22,7 @@ from bestplay.impartial.proofs.presburger import Check
 Prefix = tuple[tuple[int, ...], ...]
 
 _MOST_LETTERS, _MOST_STATES = 256, 150
+_WIDEST_BAND = 32  # around a line
 _LEAST_TESTED = 24  # cells beyond those that an automaton is learned from
 _CELLS_A_TRANSITION = 4
 
@@ -209,6 +210,35 @@ def automata(grid: Grid, check: Check, numerations: Sequence[Numeration] = NUMER
             found = learn(corner, numeration, max(most_states, 2), check)
             if found and not found.settles() and (found.table(grid.entries.shape) == grid.entries).all():
                 yield found
+
+
+class NearALine(Pattern):
+    """A line, and an automaton for what is left, as in the odious numbers of coin-turning games."""
+
+    kind, gives_values, counts = "line-and-automaton", True, False
+
+    def __init__(self, slope: int, offset: int, rest: Digits) -> None:
+        self._slope, self._offset, self._rest, self.fitted = slope, offset, rest, rest.fitted
+        line = linear_text([slope], ["n"], offset)
+        self.statement = f"g(n) = {line} + r(n), where {rest.statement.replace('g(n)', 'r(n)')}"
+
+    def numbers(self) -> dict[str, object]:
+        return {"slope": self._slope, "offset": self._offset, **self._rest.numbers()}
+
+    def at(self, index: Heaps) -> int:
+        return self._slope * index[0] + self._offset + self._rest.at(index)
+
+    def source(self) -> str:
+        body = f"return {linear_text([self._slope, 1], ['n', 'rest(n)'], self._offset, ' * ')}"
+        return self.function(body, self._rest.source().replace("grundy(", "rest("))
+
+
+def near_a_line(grid: Grid, check: Check) -> Iterator[NearALine]:
+    slope = round(int(grid.entries[-1]) / grid.side)
+    rest = grid.entries - slope * np.arange(grid.side)
+    if slope and np.ptp(rest) <= _WIDEST_BAND:
+        for found in automata(Grid(rest - rest.min(), True), check):
+            yield NearALine(slope, int(rest.min()), found)
 
 
 def _leaves_a_test(grid: Grid, corner: Grid) -> bool:

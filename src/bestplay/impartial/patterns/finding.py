@@ -8,7 +8,7 @@ from bestplay.impartial.patterns.guessing import Guesses, guess
 from bestplay.impartial.patterns.pattern import Pattern
 from bestplay.impartial.patterns.predictor import Patterns
 from bestplay.impartial.patterns.refutation import Refuter
-from bestplay.impartial.patterns.starts import agrees, answer, indices_of, solved
+from bestplay.impartial.patterns.starts import answer, indices_of, solved
 from bestplay.impartial.patterns.tabulation import Solver, Tabulation
 from bestplay.impartial.patterns.theorems import Established, by_period, establish, origin_of
 from bestplay.impartial.proofs.linear import Heaps, Unprovable
@@ -31,7 +31,7 @@ class Findings:
 class Finder:
     def __init__(self, table: Tabulation, solver: Solver, start: Sequence[Hashable], found: Findings) -> None:
         self._table, self._solver, self._found, self._space = table, solver, found, table.space
-        self._refuter, self._starts = Refuter(table.space, solver.budget), indices_of(table.space, start)
+        self._refuter, self._starts = Refuter(table.space, solver), indices_of(table.space, start)
         fits = self._starts and not self._space.family and self._space.parts == 1
         self._origin = origin_of(list(self._starts.values())) if fits else None
 
@@ -60,7 +60,9 @@ class Finder:
         found, table = self._found, self._table
         guesses = guess(table, self._solver, self._refuter, self._origin)
         known = {} if found.established else solved(self._starts, table, self._solver, self._refuter)
-        found.patterns = [pattern for pattern in guesses.patterns if agrees(pattern, known)]
+        found.patterns = [
+            pattern for pattern in guesses.patterns if all(map(pattern.allows, known, known.values()))
+        ]
         found.conjectures = [self._conjecture(pattern, guesses, known) for pattern in found.patterns]
         if known:
             found.starts = [

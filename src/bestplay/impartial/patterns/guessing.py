@@ -13,7 +13,7 @@ from bestplay.core.errors import InputError
 from bestplay.impartial.games.rules import parts_of
 from bestplay.impartial.patterns.composed import Composed
 from bestplay.impartial.patterns.cones import cones
-from bestplay.impartial.patterns.digits import automata
+from bestplay.impartial.patterns.digits import automata, near_a_line
 from bestplay.impartial.patterns.formulas.formula import Formula
 from bestplay.impartial.patterns.formulas.search import formulas
 from bestplay.impartial.patterns.grid import HOLE, Grid, Sample
@@ -111,6 +111,8 @@ def candidates(grid: Grid, sample: Sample, constants: Sequence[int], check: Chec
         if grid.has_values and grid.heaps in (2, 3):
             yield from recurrences(corner, constants)
         yield from automata(corner, check)
+        if grid.heaps == 1 and grid.has_values:
+            yield from near_a_line(corner, check)
         if grid.heaps == 1 and not grid.has_values:
             yield from recurrences(corner, constants)
 
@@ -219,7 +221,7 @@ def _near_start(table: Tabulation, solver: Solver, refuter: Refuter, origin: Rel
             space = replace(table.space, domain=domain)
             part = Tabulation(space, solver)
             part.grow(table.grid.side if space.heaps < MANY_HEAPS else round(2 ** (22 / space.heaps)), STAGES[0][1])
-            found = _in_table(part, solver, Refuter(space, solver.budget))
+            found = _in_table(part, solver, Refuter(space, solver))
             return found if found.tell_who_wins else None
     return None
 
@@ -240,7 +242,7 @@ def _through_positions(table: Tabulation, solver: Solver) -> Guesses | None:
     try:
         inner = Tabulation(own, solver)
         inner.grow(round(POSITIONS[0] ** (1 / own.heaps)), POSITIONS[1])
-        guesses = _in_table(inner, solver, Refuter(own, solver.budget))
+        guesses = _in_table(inner, solver, Refuter(own, solver))
     except InputError:  # the rule may hold only where the family leads
         return None
     for pattern in (own for own in guesses.patterns if not own.is_partial):

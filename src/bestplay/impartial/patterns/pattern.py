@@ -41,6 +41,10 @@ class Pattern(ABC):
     def at_all(self, indices: Sequence[Heaps]) -> list[int | None]:
         return list(map(self.at, indices))
 
+    def allows(self, index: Heaps, entry: int) -> bool:
+        """Whether it says nothing else of an index with this entry in the table."""
+        return self.at(index) in (None, entry if self.gives_values else min(entry, 1))
+
     def numbers(self) -> dict[str, object]:
         """What a result tells of it, beside its statement."""
         return {}

@@ -155,12 +155,17 @@ class Prover:
                         return found
                     second_best, attempts, seconds = found, attempts[:1], min(seconds, _FOR_A_WIDER_DOMAIN)
                     break
+            self._require_few_values()
             needed = 2 * max(self._counterexample or (0,)) + 2
             side = max(side * (4 if heaps == 1 else 2), 1 << (needed - 1).bit_length())
             if not has_grown or seconds <= 0 or side**heaps > (_MOST_CELLS // 16 if second_best else _MOST_CELLS):
                 if second_best:
                     return second_best
                 raise Unprovable(self._why_not(needs_values or self._splits))
+
+    def _require_few_values(self) -> None:
+        if self._splits and all(own.table.sample.entries.max(initial=0) > _MOST_VALUES for own in self._attempts):
+            raise Unprovable(f"a move splits a position, which needs Grundy values of at most {_MOST_VALUES}")
 
     def _why_not(self, of_values: bool) -> str:
         space = self._attempts[0].table.space

@@ -14,14 +14,16 @@ from operator import xor
 
 import numpy as np
 
-from bestplay.core.budget import Budget
 from bestplay.core.errors import InputError, brief
 from bestplay.impartial.games.rules import mex, parts_of
 from bestplay.impartial.patterns.agreement import rule_relation
+from bestplay.impartial.patterns.far import failure_on_a_range, searched_beyond
 from bestplay.impartial.patterns.grid import HOLE, Sample
 from bestplay.impartial.patterns.inspection import Coverage, TooSlow, constants_of, cut_short
 from bestplay.impartial.patterns.pattern import Pattern
+from bestplay.impartial.patterns.periods import Period
 from bestplay.impartial.patterns.space import Space, heaps_of
+from bestplay.impartial.patterns.tabulation import Solver
 from bestplay.impartial.proofs.domains import require_sound
 from bestplay.impartial.proofs.induction import MOST_TRACKS, Claim
 from bestplay.impartial.proofs.linear import Heaps, Relation, Unprovable
@@ -34,6 +36,8 @@ _LARGEST, _MOST_OPTIONS, _ROUNDS, _WATCHED = 2**62, 4000, 12, 10**5
 _A_CALL, _PROBING, _DECIDING, _COVERING = 0.15, 0.5, 1.5, 0.6
 #: A table covers a constant if it is so many times as long.
 _MARGIN = 3
+#: Rounding an irrational multiple looks periodic for a while, so the period of a family must recur so often.
+_REPEATS = 8
 
 
 class Refuter:
@@ -44,8 +48,9 @@ class Refuter:
         reach: The rule has given its options quickly at heaps of up to this size.
     """
 
-    def __init__(self, space: Space, budget: Budget) -> None:
-        self._space, self._budget, rules = space, budget, space.rules
+    def __init__(self, space: Space, solver: Solver) -> None:
+        self._space, self._solver, self._budget, rules = space, solver, solver.budget, space.rules
+        self._beyond: dict[Heaps, int] | None = None
         self._is_users = rules.on_heaps is None
         largest = [int(own.max()) if isinstance(own, np.ndarray) else own for own in rules.identity]
         self.constants = constants_of(rules.moves if self._is_users else largest)
@@ -70,6 +75,15 @@ class Refuter:
         tested, failure = self._probe(pattern, sample.side)
         if failure:
             return self._fails_at(failure)
+        if (heap := failure_on_a_range(pattern, self._space, sample.side)) is not None:
+            return self._fails_at((heap,))
+        if self._space.family and not self._has_own_indices:
+            if self._beyond is None:
+                self._beyond = searched_beyond(self._space, self._solver, sample.side)
+            if wrong := [index for index, entry in self._beyond.items() if not pattern.allows(index, entry)]:
+                return self._fails_at(wrong[0])
+            if isinstance(pattern, Period) and sample.side < _REPEATS * pattern.repeated.period:
+                return f"a period of {pattern.repeated.period:,} shows too few times in the table"
         extent = self._extent(sample)
         for constant in self.constants:
             if _MARGIN * constant > extent and constant not in tested and constant > 4:
@@ -131,7 +145,8 @@ class Refuter:
         lost = pattern.lost_near(index)
         round_number = rng.choice((2, 3, 6, 10, 30)) ** rng.randrange(1, max(2, 1 + scale.bit_length() // 5))
         rounded = tuple(heap - heap % round_number or heap for heap in index)
-        return [index, rounded, *([lost] if lost and max(lost) <= 4 * scale else [])]
+        ones = (*index[:-1], 2 ** (scale.bit_length() - rng.randint(1, 2)) - 1)
+        return [index, rounded, ones, *([lost] if lost and max(lost) <= 4 * scale else [])]
 
     def _around(self, constant: int, rng: random.Random) -> list[Heaps]:
         near = [

@@ -11,7 +11,6 @@ from bestplay.core.names import stored
 from bestplay.impartial.games.rules import Sum, parts_of
 from bestplay.impartial.patterns.grid import HOLE
 from bestplay.impartial.patterns.inspection import TooSlow, cut_short
-from bestplay.impartial.patterns.pattern import Pattern
 from bestplay.impartial.patterns.reach import search_size
 from bestplay.impartial.patterns.refutation import Refuter
 from bestplay.impartial.patterns.space import Space, heaps_of
@@ -80,8 +79,3 @@ def _looks_small(position: Hashable, table: Tabulation, refuter: Refuter) -> boo
     except TooSlow:
         return False
     return positions <= _MOST_POSITIONS and moves <= _MOST_MOVES
-
-
-def agrees(pattern: Pattern, known: dict[Heaps, int]) -> bool:
-    given = ((pattern.at(index), entry) for index, entry in known.items())
-    return all(own in (None, entry if pattern.gives_values else min(entry, 1)) for own, entry in given)

@@ -60,6 +60,7 @@ def _columns(sample: Sample, moduli: Sequence[int]) -> Iterator[Columns]:
             gaps = [plus(ordered[0], -first), *steps]
             others += [gaps[::-1][::2][::-1], gaps[::-1][1::2][::-1], gaps, steps]
     families = list(map(list, dict.fromkeys(map(tuple, filter(None, others)))))
+    families = [own for own in families if len(own) > 1 or sample.has_values]  # one term is said more plainly
     for modulus in (0, *moduli):
         for terms in subsets + families:
             yield Columns(terms, modulus, sample.has_values)

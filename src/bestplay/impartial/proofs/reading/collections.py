@@ -255,20 +255,40 @@ class Collections:
 
     def _unless_left(self, exits: Sequence[Tests], member: Item, body: Body) -> Jump | None:
         """A turn takes place if no earlier one has left the loop."""
-        return None if any(self._held_earlier(tests, member.bound[0]) for tests in exits) else body(member.value)
+        (turn,) = member.bound
+        before = Symbol(term_of(turn), self._paths) - 1
+        return None if any(self._some_turn(tests, turn, [before]) for tests in exits) else body(member.value)
 
-    def _held_earlier(self, tests: Tests, turn: int) -> bool:
-        """Each test bounds the turns that pass it, from below or above. Some turn passes all if the bounds meet."""
+    def has_members(self, collection: Collection) -> bool:
+        """Its truth value, also where its length is not known."""
+        for item in self._stored(collection):
+            variables = [own for own in item.bound if any(own in test.term.atoms() for test in item.guard)]
+            if item is _EARLIER_TURNS or len(variables) > 1:
+                raise NotLinear(STALE.reason if item is _EARLIER_TURNS else _ANY_LENGTH)
+            if (
+                self._some_turn(item.guard, variables[0], [])
+                if variables
+                else all(map(self._paths.decide, item.guard))
+            ):
+                return True
+        return False
+
+    def _some_turn(self, tests: Tests, turn: int, highs: list[Number]) -> bool:
+        """Whether a value of that variable, up to these bounds, passes all the tests.
+
+        Each test bounds the variable from below or from above, or excludes one value. So there is one if the bounds
+        meet, and one of the first few values between them is not excluded.
+        """
         lows: list[Number] = [0]
-        highs, excluded = [Symbol(term_of(turn), self._paths) - 1], []
+        excluded = []
         for op, term in tests:
             coefficients: Mapping[int | Quotient, int] = dict(term.coefficients)
             factor = coefficients.get(turn, 0)
             others: Term = term.added(term_of(turn), -factor)
             rest = Symbol(others, self._paths) + 0
             if turn in others.atoms():
-                raise NotLinear("leaves a loop by a test on a remainder")
-            # A quotient exists only where its dividend is not negative, which the tests on the turn may have implied.
+                raise NotLinear("needs to know whether some turn of a loop passes a test on a remainder")
+            # A quotient's dividend is not negative, which only the tests on the turn may have ensured.
             quotients = [atom.dividend for atom in others.atoms() if isinstance(atom, Quotient)]
             if not all(self._paths.decide(Test(">=", own)) for own in sorted(quotients, key=by_depth)):
                 return False

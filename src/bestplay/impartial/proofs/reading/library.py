@@ -215,7 +215,9 @@ class Library:
     def is_true(self, value: object) -> bool:
         if isinstance(value, Span):
             return self._paths.decide(value.before_end(value.start))
-        return is_iterator(value) or bool(self.natively(bool, value))
+        if isinstance(value, Collection):
+            return is_iterator(value) or self._lists.has_members(value)
+        return bool(self.natively(bool, value))
 
 
 def _kind_of(value: object) -> Kind:

@@ -18,7 +18,7 @@ def read_rule(rule: object, heaps: int, on_numbers: bool, check: Callable[[], ob
     relation = _read(rule, heaps, on_numbers, check, gives_one=False)
     shapes = {len(part) for move in relation.moves for part in move.to}
     if shapes and (shapes, relation.gives_numbers) != ({heaps}, on_numbers):
-        raise Unprovable("a move changes the number of heaps")
+        raise Unprovable("a move changes the number of heaps; keep an empty heap as 0")
     return Relation(heaps, on_numbers, relation.moves, relation.faults)
 
 
