@@ -21,8 +21,6 @@ from bestplay.impartial.games.values import Entries, Values, Zeros
 from bestplay.impartial.heaps.rule import Irregular
 from bestplay.impartial.heaps.table import MOST_HEAPS as LONGEST_TABLE
 from bestplay.impartial.options import SequenceOptions
-from bestplay.impartial.patterns.periods import proved_period
-from bestplay.impartial.patterns.predictor import Patterns
 from bestplay.impartial.patterns.space import MOST_AXES, Family, Space
 from bestplay.impartial.patterns.tabulation import Solver, Tabulation
 from bestplay.impartial.result import SequenceResult
@@ -184,6 +182,9 @@ class _Run:
         guessed = found.conjectures if found else None
         predictor = found.predictor if found else None
         if not found and self._has_its_period:
+            from bestplay.impartial.patterns.periods import proved_period
+            from bestplay.impartial.patterns.predictor import Patterns
+
             known = self._solver.theorem or self._solver.table
             period, evidence = known.period, known.evidence
             predictor = Patterns([proved_period(known)], self._table, is_proved=True)
