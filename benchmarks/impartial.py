@@ -103,7 +103,7 @@ CASES = [
     Case("rule-list", partial(heap_rule, "a rule that lists three takes", "three_takes", 20), MILLION, 2000),
     Case("rule-generator", partial(heap_rule, "a rule that yields powers of 3", "powers", 20), MILLION, 2000),
     Case("rule-sums", partial(heap_rule, "a rule that splits", "halves", 20), MILLION, 2000),
-    Case("rule-text", partial(heap_rule, "a rule on text", "by_digits", 1 / 1.5), MILLION, 2000),
+    Case("rule-text", partial(heap_rule, "a rule on text", "by_digits", 20), MILLION, 2000),
     Case("search-chomp", partial(search, "Chomp on tuples", "chomp"), (9,) * 7, (4,) * 3),
     Case("search-light", partial(search, "three moves on two heaps", "two_heaps"), (700, 700), (20, 20)),
     Case(

@@ -198,7 +198,7 @@ def test_the_winner_alone_beside_an_endless_line():
     ],
 )
 def test_limits(limit, reason, monkeypatch):
-    monkeypatch.setattr("bestplay.impartial.solve._LARGE_BOX", math.inf)  # or a proof would answer
+    monkeypatch.setattr("bestplay.impartial.patterns.reach.MOST_MOVES", math.inf)  # or a proof would answer
     start = (2000, 2000, 2000) if reason == "time_limit" else (30_000, 30_000)
     game = Impartial(rules.three_heaps if reason == "time_limit" else two_heaps, start)
     with pytest.warns(LimitWarning):

@@ -2,7 +2,6 @@
 
 import contextlib
 import heapq
-import math
 from collections.abc import Hashable
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -16,13 +15,14 @@ from bestplay.core.names import MOST_STORED
 from bestplay.core.result import Evidence
 from bestplay.core.throttle import SEARCHING, Throttle
 from bestplay.impartial.games.game import Component, ImpartialModel
-from bestplay.impartial.games.rules import MisereTheorem, Positions, Valuation, are_heaps, listed, parts_of
+from bestplay.impartial.games.rules import MisereTheorem, Positions, Valuation, listed, parts_of
 from bestplay.impartial.games.values import Values
 from bestplay.impartial.games.whole import Whole
 from bestplay.impartial.heaps.rule import RuleTable
 from bestplay.impartial.heaps.table import MOST_HEAPS
 from bestplay.impartial.moves import LISTED, LISTED_WITH_ALL, MoveList, winning_moves
 from bestplay.impartial.options import ImpartialOptions
+from bestplay.impartial.patterns.reach import may_be_out_of_reach
 from bestplay.impartial.result import ImpartialResult
 from bestplay.impartial.search.fastest import ValueSearch, outcomes, outcomes_in_python
 from bestplay.impartial.search.grundy import Cycle
@@ -35,8 +35,6 @@ if TYPE_CHECKING:
 _WINNERS = np.array(["second", "first"], dtype=object)
 _SLICE = 2**13  # parts
 _TABLE_FROM = 10**6  # heaps times options, from which a table is tried before a search
-#: A proof is considered from such a heap on, and from such a product of the positions below it and its size.
-_LARGE_HEAP, _LARGE_BOX = 200, 10**10
 
 
 def solve_impartial(game: ImpartialModel, options: ImpartialOptions, budget: Budget) -> ImpartialResult:
@@ -108,13 +106,8 @@ class _Solver:
         return None
 
     def _large_start(self, component: Component) -> "LargeStart | None":
-        """For a user's rule on heaps whose box has too many positions, or may have too many moves."""
-        if component.rules.on_heaps is not None:
-            return None
-        positions = [part if type(part) is tuple else (part,) for part in component.parts]
-        if not all(map(are_heaps, positions)) or not any(
-            max(heaps, default=0) >= _LARGE_HEAP and math.prod(heap + 1 for heap in heaps) * max(heaps) > _LARGE_BOX
-            for heaps in positions
+        if component.rules.on_heaps is not None or not may_be_out_of_reach(
+            component.rules, listed(component.parts)
         ):
             return None
         from bestplay.impartial.patterns.theorems import LargeStart, origin_of

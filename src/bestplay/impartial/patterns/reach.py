@@ -2,12 +2,39 @@
 
 import heapq
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import islice
+from typing import cast
 
-from bestplay.impartial.proofs.linear import Heaps
+from bestplay.core.errors import InputError
+from bestplay.impartial.games.rules import Rules, are_heaps
+from bestplay.impartial.heaps.table import MOST_HEAPS
 
+Heaps = tuple[int, ...]
+
+#: A search of more positions or moves than these gives way to a proof.
+MOST_POSITIONS, MOST_MOVES = MOST_HEAPS, 10**10
 _POSITIONS, _OPTIONS = 200, 3000
+_LARGE_HEAP, _FEW_OPTIONS = 200, 30
+
+
+def may_be_out_of_reach(rules: Rules, parts: Sequence[Hashable]) -> bool:
+    """A first look, which costs a search nothing: by the box below the start, and the options at smaller heaps."""
+    positions = [part if type(part) is tuple else (part,) for part in parts]
+    if not positions or not all(map(are_heaps, positions)):
+        return False
+    heaps = cast(Heaps, max(positions, key=sum))
+    cells = math.prod(heap + 1 for heap in heaps)
+    if max(heaps, default=0) < _LARGE_HEAP or cells * max(heaps) <= MOST_MOVES:
+        return False
+    if cells > MOST_POSITIONS:
+        return True
+    smaller = tuple(heap * _OPTIONS // max(*heaps, _OPTIONS) for heap in heaps)
+    try:
+        options = rules.options(smaller if type(parts[0]) is tuple else smaller[0])
+        return next(islice(options, _FEW_OPTIONS, None), None) is not None
+    except InputError:  # it need not be a position of the game
+        return True
 
 
 def search_size(start: Heaps, options: Callable[[Heaps], Iterable[Iterable[Heaps]]]) -> tuple[float, float]:

@@ -16,7 +16,7 @@ from bestplay.impartial.proofs.linear import Heaps
 
 _MOST_SKIPPED, _MOST_RUNS, _FEW_RUNS = 3, 20_000, 24
 _MOST_COUNTED = 10**6  # runs
-_FURTHEST, _SECONDS_A_HEAP, _SECONDS = 2**64, 0.4, 3.0
+_FURTHEST, _SECONDS_A_HEAP, _SECONDS = 2**64, 0.4, 3.0  # of the processor
 
 
 class Runs(Pattern):
@@ -115,7 +115,7 @@ def few_runs(
 
     So go up in large steps, and find by bisection where a run ends. A short run between two steps would be missed.
     """
-    starts, last, deadline = _starts(grid), grid.side - 1, time.perf_counter() + _SECONDS
+    starts, last, deadline = _starts(grid), grid.side - 1, time.process_time() + _SECONDS
     entries = grid.entries[starts].tolist()
 
     def value(heap: int) -> int | None:
@@ -133,9 +133,9 @@ def few_runs(
         return mex({entries[run - 1] for run in reached.tolist()})
 
     is_quick = True
-    while len(starts) <= _FEW_RUNS and last < _FURTHEST // 2 and (began := time.perf_counter()) < deadline:
+    while len(starts) <= _FEW_RUNS and last < _FURTHEST // 2 and (began := time.process_time()) < deadline:
         heap = last + 1 + (last // 8 if is_quick else last)
-        found, seconds = value(heap), time.perf_counter() - began
+        found, seconds = value(heap), time.process_time() - began
         if found is None:
             break
         low, is_quick = last, seconds < 0.002

@@ -11,7 +11,6 @@ from itertools import islice
 from bestplay.core.budget import Budget, Stop
 from bestplay.impartial.games.rules import Rules, Theorem, Valuation
 from bestplay.impartial.heaps.families import TakeBetween
-from bestplay.impartial.heaps.table import MOST_HEAPS as LONGEST_TABLE
 from bestplay.impartial.heaps.table import Table
 from bestplay.impartial.patterns.agreement import rule_relation
 from bestplay.impartial.patterns.composed import family_relation
@@ -19,7 +18,7 @@ from bestplay.impartial.patterns.inspection import TooSlow, constants_of, cut_sh
 from bestplay.impartial.patterns.pattern import Pattern
 from bestplay.impartial.patterns.periods import proved_period
 from bestplay.impartial.patterns.proving import Proved, Prover
-from bestplay.impartial.patterns.reach import search_size
+from bestplay.impartial.patterns.reach import MOST_MOVES, MOST_POSITIONS, search_size
 from bestplay.impartial.patterns.space import Space, heaps_of
 from bestplay.impartial.patterns.tabulation import Solver
 from bestplay.impartial.proofs.domains import invariant, require_sound
@@ -30,8 +29,6 @@ from bestplay.impartial.proofs.valuations import ProvedValues, RecognisedValues
 
 #: The seconds for a proof, unless the run has a time limit.
 _PROVING = 30.0
-#: A search of more moves than this gives way to a proof.
-MOST_MOVES = 10**10
 #: A start of such a heap is not searched if it has more options than this, or listing them takes more seconds.
 _HUGE_HEAP, _MOST_OPTIONS, _LISTING = 10**9, 2 * 10**7, 2.0
 
@@ -148,7 +145,7 @@ class LargeStart:
         check = self._budget.check
         relation = rule_relation(self._rules.moves, len(self._largest), self._origin.gives_numbers, check)
         positions, moves = search_size(self._largest, lambda heaps: relation.options(heaps, check))
-        return relation if positions > LONGEST_TABLE or moves > MOST_MOVES else None
+        return relation if positions > MOST_POSITIONS or moves > MOST_MOVES else None
 
     def _proved(self, relation: Relation, misere: bool, parts: int, needs_values: bool) -> Proved:
         domains = [invariant(relation, self._origin, self._budget.check), ()]
