@@ -13,6 +13,7 @@ from bestplay.core.deferred import resolve
 from bestplay.core.errors import InputError, brief, unknown
 from bestplay.core.files import PathLike
 from bestplay.core.game import Game, Model, model_of, wrap
+from bestplay.core.validate import lacks_arguments
 from bestplay.formats.games import read_game
 from bestplay.formats.openspiel import PREFIX, from_openspiel, is_openspiel, load_openspiel
 from bestplay.formats.pairings import OF_RESULTS, of_results
@@ -122,12 +123,6 @@ def as_matrix(name: str, source: object) -> MatrixModel:
 def is_bare_rule(source: object, parameters: Mapping[str, object]) -> bool:
     """Whether a function from ``rules.py:name`` must be the moves of a heap: it lacks just one argument."""
     return not parameters and lacks_arguments(source) == 1
-
-
-def lacks_arguments(source: object) -> int:
-    """How many a function must be given."""
-    arguments = inspect.signature(source).parameters.values() if callable(source) else ()
-    return sum(own.default is own.empty and own.kind <= own.POSITIONAL_OR_KEYWORD for own in arguments)
 
 
 def named_source(spec: str, reading: Reading = DEFAULT_READING) -> object:

@@ -9,13 +9,14 @@ from typing import Any, NoReturn, TypeVar
 
 from bestplay.api.delivery import Answer, Delivery, require_paths
 from bestplay.api.solving import SOLVE_OPTIONS
-from bestplay.api.sources import build_game, is_bare_rule, lacks_arguments, named_source
+from bestplay.api.sources import build_game, is_bare_rule, named_source
 from bestplay.core.deadline import BuildTimeout
 from bestplay.core.errors import CheckError, InputError, InputWarning, LimitWarning, on_command_line
 from bestplay.core.keyboard import split_at
 from bestplay.core.options import Options, declarations_of, validated
 from bestplay.core.printable import printable
 from bestplay.core.signals import TERMINATED, sigterm_interrupts
+from bestplay.core.validate import lacks_arguments
 from bestplay.formats.reading import DEFAULT_READING, Reading
 from bestplay.formats.values import split_arguments
 

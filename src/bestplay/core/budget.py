@@ -155,6 +155,16 @@ class Budget:
         finally:
             self._deadline = deadline
 
+    @contextmanager
+    def optional(self, seconds: float) -> Iterator[None]:
+        """`at_most`, where the limits on positions and on memory also end only the block."""
+        try:
+            with self.at_most(seconds):
+                yield
+        except Stop as stop:
+            if stop.reason not in ("max_iterations", "memory"):
+                raise
+
     def resume(self, stage: str, restore: Callable[["State"], object]) -> None:
         """Hand over the saved state of a stage, if there is one, and go on counting from there."""
         if self.checkpoint and (state := self.checkpoint.saved(stage)) is not None:

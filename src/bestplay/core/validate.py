@@ -1,5 +1,6 @@
 """Checks on the options and parameters that users pass."""
 
+import inspect
 import numbers
 import re
 from collections.abc import Collection
@@ -75,6 +76,12 @@ def choice(name: str, value: object, choices: Collection[str]) -> str:
             if word in choices:
                 return word
     raise unknown(name, value, choices)
+
+
+def lacks_arguments(source: object) -> int:
+    """How many a function must be given."""
+    arguments = inspect.signature(source).parameters.values() if callable(source) else ()
+    return sum(own.default is own.empty and own.kind <= own.POSITIONAL_OR_KEYWORD for own in arguments)
 
 
 def version(name: str, found: object, known: int) -> None:

@@ -1,6 +1,5 @@
 """The driver for a table of a game by its heaps, and for its pattern."""
 
-import inspect
 import math
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
@@ -15,6 +14,7 @@ from bestplay.core.errors import InputError, flag, plural
 from bestplay.core.names import MOST_STORED, from_json, stored
 from bestplay.core.result import Evidence
 from bestplay.core.throttle import SEARCHING
+from bestplay.core.validate import lacks_arguments
 from bestplay.impartial.games.game import Component, SequenceModel
 from bestplay.impartial.games.rules import Rules, are_heaps, listed, parts_of
 from bestplay.impartial.games.values import Entries, Values, Zeros
@@ -88,8 +88,7 @@ def _limited(space: Space) -> Space:
 def _on_one_index(position: Callable[..., Hashable], heaps: int | None) -> tuple[Family, int | None]:
     """A function may also take the heaps of an index one by one."""
     with suppress(ValueError, TypeError):  # it has no signature
-        parameters = inspect.signature(position).parameters.values()
-        needed = sum(own.default is own.empty and own.kind <= own.POSITIONAL_OR_KEYWORD for own in parameters)
+        needed = lacks_arguments(position)
         if needed > 1 and heaps in (None, needed):
             return partial(_spread, position), needed
     return position, heaps

@@ -3,7 +3,6 @@
 import random
 from contextlib import suppress
 
-from bestplay.core.budget import Stop
 from bestplay.core.errors import InputError
 from bestplay.impartial.patterns.inspection import TooSlow, cut_short
 from bestplay.impartial.patterns.pattern import Pattern
@@ -40,14 +39,10 @@ def failure_on_a_range(pattern: Pattern, space: Space, side: int) -> int | None:
 def searched_beyond(space: Space, solver: Solver, side: int) -> dict[Heaps, int]:
     """The entries of some ever larger indices of a family. One alone may cost far less than a table up to it."""
     rng, found, size = random.Random(0), {}, float(side)
-    try:
-        with solver.budget.at_most(_SEARCHING), suppress(InputError):
-            for _ in range(_MOST_SEARCHED):
-                size = size * _GROWTH + 1
-                index = (*(rng.randrange(int(size)) for _ in range(space.heaps - 1)), int(size))
-                if (position := space.position(index)) is not None:
-                    found[index] = int(solver.entries([position])[0])
-    except Stop as stop:
-        if stop.reason not in ("max_iterations", "memory"):
-            raise
+    with solver.budget.optional(_SEARCHING), suppress(InputError):
+        for _ in range(_MOST_SEARCHED):
+            size = size * _GROWTH + 1
+            index = (*(rng.randrange(int(size)) for _ in range(space.heaps - 1)), int(size))
+            if (position := space.position(index)) is not None:
+                found[index] = int(solver.entries([position])[0])
     return found

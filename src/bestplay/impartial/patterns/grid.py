@@ -58,6 +58,9 @@ class Grid:
     def side(self) -> int:
         return int(min(self.entries.shape))
 
+    def has(self, index: tuple[int, ...]) -> bool:
+        return all(heap < side for heap, side in zip(index, self.entries.shape, strict=True))
+
     def corner(self, side: int) -> "Grid":
         return Grid(self.entries[(slice(side),) * self.heaps], self.has_values)
 

@@ -69,27 +69,27 @@ def guess(table: Tabulation, solver: Solver, refuter: Refuter, origin: Relation 
     for stage, (cells, seconds) in enumerate(STAGES):
         side = table.grid.side
         table.grow(max(round(cells ** (1 / space.heaps)), beyond_constants), seconds)
-        if not stage or table.grid.side > side:
+        if not stage:
+            found = _in_other_tables(_in_table(table, solver, refuter), table, solver, refuter, origin)
+        elif table.grid.side > side:
             found = _in_table(table, solver, refuter)
-        if (
-            not stage
-            and (space.family or space.parts > 1)
-            and (table.grid.side < _SHORT_FAMILY or not found.patterns)
-        ):
-            found = _through_positions(table, solver) or found
-        has_all_values = any(own.gives_values and own.counts for own in found.patterns)
-        if (
-            not stage
-            and not has_all_values
-            and not space.has_holes
-            and space.parts == 1
-            and one_heap_of(table.grid)
-        ):
-            found = _as_a_sum(table, solver, refuter) or found
-        if not stage and origin and not found.tell_who_wins:
-            found = _near_start(table, solver, refuter, origin) or found
         if found.tell_who_wins or any(pattern.kind == "few-runs" for pattern in found.patterns):
             break
+    return found
+
+
+def _in_other_tables(
+    found: Guesses, table: Tabulation, solver: Solver, refuter: Refuter, origin: Relation | None
+) -> Guesses:
+    """Where the table itself tells too little: all positions of a family, one heap of several, or a domain."""
+    space = table.space
+    if (space.family or space.parts > 1) and (table.grid.side < _SHORT_FAMILY or not found.patterns):
+        found = _through_positions(table, solver) or found
+    has_all_values = any(own.gives_values and own.counts for own in found.patterns)
+    if not (has_all_values or space.has_holes or space.parts > 1) and one_heap_of(table.grid):
+        found = _as_a_sum(table, solver, refuter) or found
+    if origin and not found.tell_who_wins:
+        found = _near_start(table, solver, refuter, origin) or found
     return found
 
 

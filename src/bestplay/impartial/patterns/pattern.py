@@ -51,7 +51,8 @@ class Pattern(ABC):
 
     def count(self, upto: Heaps) -> int | None:
         """How many indices of the box are lost. None if it cannot tell."""
-        return None
+        found = self.frequencies(upto[0])
+        return None if found is None else found[0]
 
     def frequencies(self, most: int) -> Counter[int] | None:
         """For one heap: how often each value occurs up to this heap, which may be -1. None if they are too many."""

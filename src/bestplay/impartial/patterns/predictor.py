@@ -36,13 +36,10 @@ class Patterns:
             )
         return heaps
 
-    def _in_table(self, heaps: Heaps) -> bool:
-        return all(heap < side for heap, side in zip(heaps, self._grid.entries.shape, strict=True))
-
     def winner(self, index: Index) -> Literal["first", "second"] | None:
         """None if the patterns disagree, since one of them is then wrong."""
         heaps = self._heaps(index)
-        if self._in_table(heaps):
+        if self._grid.has(heaps):
             entries = {int(self._grid.entries[heaps])}
         elif self._with_holes and self._with_holes.position(heaps) is None:
             return None
@@ -54,7 +51,7 @@ class Patterns:
 
     def count(self, upto: Index) -> int:
         heaps = self._heaps(upto, one_serves=True)
-        if self._in_table(heaps):
+        if self._grid.has(heaps):
             return int((self._grid.entries[tuple(slice(heap + 1) for heap in heaps)] == 0).sum())
         for pattern in sorted(self._patterns, key=lambda own: not own.counts):
             if (found := pattern.count(heaps)) is not None:

@@ -188,10 +188,6 @@ class ByFactors(Pattern):
         found[: len(self._first)] = self._first[: len(found)]
         return found
 
-    def count(self, upto: Heaps) -> int | None:
-        found = self.frequencies(upto[0])
-        return None if found is None else found[0]
-
     def frequencies(self, most: int) -> Counter[int] | None:
         if most > LARGEST_COUNTED:
             return None

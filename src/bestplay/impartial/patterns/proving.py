@@ -54,10 +54,7 @@ class Proved(Pattern):
         self.statement += in_words(claim.conditions if not claim.nim_heap else claim.domain)
 
     def at(self, index: Heaps) -> int | None:
-        claim, automaton = self.proof.claim, self.proof.automaton
-        if not self.proof.covers((*index, 0)[: claim.tracks]):
-            return None
-        return automaton.completion(index) if claim.nim_heap else automaton(index)
+        return self.proof.value(index) if self.proof.covers(index) else None
 
     def count(self, upto: Heaps) -> int | None:
         outcomes = None if self.proof.claim.domain else self.outcomes(lambda: None)
@@ -110,7 +107,7 @@ class Prover:
     ) -> None:
         self.cap: int | None = None
         self._solver, self._constants, self._check = solver, constants, solver.budget.check
-        self._splits = any(len(move.to) != 1 for move in relation.moves)
+        self._splits = relation.splits
         if self._splits and (solver.misere or parts > 1):
             raise Unprovable(
                 "a move splits a position, and such a sum is proved only in normal play, by bounded values"

@@ -117,10 +117,6 @@ class Recurrence(Pattern):
             entry = None if entry is None else case.applied(entry)
         return entry
 
-    def count(self, upto: Heaps) -> int | None:
-        found = self.frequencies(upto[0])
-        return None if found is None else found[0]
-
     def frequencies(self, most: int) -> Counter[int] | None:
         return self._counted(most) if self.counts and most.bit_length() <= _MOST_DIGITS else None
 

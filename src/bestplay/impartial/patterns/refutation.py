@@ -101,8 +101,7 @@ class Refuter:
         if space.family or pattern.is_partial or space.heaps > MOST_TRACKS or not (relation := self.relation):
             return None
         require_sound(relation, space.domain if space.parts == 1 else (), self._budget.check)
-        splits = any(len(move.to) != 1 for move in relation.moves)
-        if splits and (space.parts > 1 or not pattern.gives_values):
+        if relation.splits and (space.parts > 1 or not pattern.gives_values):
             return None
         return Claim(relation, space.domain, (), space.misere, space.parts, cap=None if pattern.gives_values else 1)
 

@@ -73,10 +73,6 @@ class FewRuns(Pattern):
     def at(self, index: Heaps) -> int | None:
         return self._entries[bisect_right(self._starts, index[0]) - 1] if index[0] <= self.last else None
 
-    def count(self, upto: Heaps) -> int | None:
-        found = self.frequencies(upto[0])
-        return None if found is None else found[0]
-
     def frequencies(self, most: int) -> Counter[int] | None:
         found = Counter[int]()
         for start, stop, entry in zip(self._starts, [*self._starts[1:], self.last + 1], self._entries, strict=True):

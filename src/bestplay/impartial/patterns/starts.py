@@ -5,7 +5,6 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
-from bestplay.core.budget import Stop
 from bestplay.core.errors import InputError
 from bestplay.core.names import stored
 from bestplay.impartial.games.rules import Sum, parts_of
@@ -43,19 +42,12 @@ def answer(position: Hashable, entry: int | None, is_value: bool) -> dict[str, o
 
 def solved(starts: dict[Heaps, Hashable], table: Tabulation, solver: Solver, refuter: Refuter) -> dict[Heaps, int]:
     """The entries of those that the table has, or that a search finds in a few seconds."""
-    entries, found = table.grid.entries, {}
-    for index in starts:
-        if all(heap < side for heap, side in zip(index, entries.shape, strict=True)):
-            found[index] = int(entries[index])
-    try:
-        with solver.budget.at_most(_SECONDS), suppress(InputError):
-            for index in sorted(starts.keys() - found.keys(), key=sum):
-                if not all(_looks_small(part, table, refuter) for part in parts_of(starts[index])):
-                    break
-                found[index] = int(solver.entries([starts[index]])[0])
-    except Stop as stop:
-        if stop.reason not in ("max_iterations", "memory"):
-            raise
+    found = {index: int(table.grid.entries[index]) for index in starts if table.grid.has(index)}
+    with solver.budget.optional(_SECONDS), suppress(InputError):
+        for index in sorted(starts.keys() - found.keys(), key=sum):
+            if not all(_looks_small(part, table, refuter) for part in parts_of(starts[index])):
+                break
+            found[index] = int(solver.entries([starts[index]])[0])
     return found
 
 

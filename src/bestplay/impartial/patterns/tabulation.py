@@ -1,6 +1,5 @@
 """Fill a table: as far as it was asked for, or as far as the time allows."""
 
-import contextlib
 import math
 from collections.abc import Hashable, Iterator, Sequence
 from functools import reduce
@@ -9,7 +8,7 @@ from typing import cast
 
 import numpy as np
 
-from bestplay.core.budget import Budget, Stop
+from bestplay.core.budget import Budget
 from bestplay.core.errors import InputError, brief
 from bestplay.core.throttle import Throttle
 from bestplay.impartial.games.rules import Rules, Sum, Theorem, parts_of
@@ -150,7 +149,7 @@ class Tabulation:
     def grow(self, side: int, seconds: float) -> None:
         """Towards a cube of this side, in steps, of which the last may be lost to a limit."""
         space = self.space
-        with self._optional(seconds):
+        with self._budget.optional(seconds):
             if space.heaps >= MANY_HEAPS and not space.has_holes:
                 self._few_stones = self._few_stones or self._with_few_stones()
                 return
@@ -160,15 +159,6 @@ class Tabulation:
                     side if space.is_one_heap else max(math.ceil(factor * self.grid.side), 4, 32 // space.heaps**2)
                 )
                 self.reach((side if step > side / factor**0.5 else step,) * space.heaps)
-
-    @contextlib.contextmanager
-    def _optional(self, seconds: float) -> Iterator[None]:
-        try:
-            with self._budget.at_most(seconds):
-                yield
-        except Stop as stop:
-            if stop.reason not in ("max_iterations", "memory"):
-                raise
 
     @property
     def sample(self) -> Sample:

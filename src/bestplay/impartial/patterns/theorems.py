@@ -124,8 +124,7 @@ def establish(space: Space, solver: Solver, origin: Relation | None, constants: 
         else:
             origins = [origin] if origin else _usual_origins(heaps) if space.parts == 1 else []
             domains = [(), *(invariant(relation, own, check) for own in origins if own)]
-        splits = any(len(move.to) != 1 for move in relation.moves)
-        as_one = space.misere or (not splits and parts * heaps <= MOST_TRACKS)
+        as_one = space.misere or (not relation.splits and parts * heaps <= MOST_TRACKS)
         proved = Prover(relation, domains, solver, constants, parts if as_one else 1).prove(
             not as_one, prefers_first=not space.family
         )

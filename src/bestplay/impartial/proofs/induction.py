@@ -128,7 +128,12 @@ class Proof:
     automaton: Automaton
 
     def covers(self, heaps: Heaps) -> bool:
+        """No condition is about the heap of Nim, so it may be left out."""
         return all(condition.holds(heaps) for condition in self.claim.conditions)
+
+    def value(self, heaps: Heaps) -> int:
+        """The Grundy value, as far as the claim tells it."""
+        return self.automaton.completion(heaps) if self.claim.nim_heap else self.automaton(heaps)
 
     def evidence(self) -> dict[str, object]:
         claim, relation = self.claim, self.claim.relation

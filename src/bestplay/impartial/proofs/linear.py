@@ -94,6 +94,11 @@ class Relation:
     moves: tuple[Move, ...]
     faults: tuple[Move, ...] = ()
 
+    @property
+    def splits(self) -> bool:
+        """Whether some move leaves a sum, of several parts or of none."""
+        return any(len(move.to) != 1 for move in self.moves)
+
     def options(self, heaps: Heaps, step: Callable[[], object]) -> Iterator[tuple[Heaps, ...]]:
         """One at a time, however many there are. An option may come more than once."""
         for move in self.moves:

@@ -62,12 +62,7 @@ class ProvedValues(Valuation):
         self.grundy = proof.claim.nim_heap or proof.claim.cap != 1
 
     def value(self, position: Hashable) -> int:
-        automaton = self._proof.automaton
-        return (
-            automaton.completion(heaps_in(position))
-            if self._proof.claim.nim_heap
-            else automaton(heaps_in(position))
-        )
+        return self._proof.value(heaps_in(position))
 
     def replies(self, position: Hashable, target: int) -> Replies:
         claim = self._proof.claim
@@ -103,7 +98,7 @@ class RecognisedValues(Valuation):
         """The rule may give one split in several orders, so only moves that do not split are counted."""
         options, count = self._known.replies(position, target)
         moves = [move.at((position,)) for move in self._code.relation.moves]
-        if all(len(move.to) == 1 for move in moves):
+        if not self._code.relation.splits:
             return (sum(parts_of(option)) for option in options), count
         return (self._as_the_rule_gives(moves, option) for option in options), None if count != 0 else 0
 
